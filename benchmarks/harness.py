@@ -1,0 +1,99 @@
+"""Times oncograph and its peers one after the other, each in its own process."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+# Peers written in Python live in their own environment, so that their pins never constrain oncograph's.
+PEER_PYTHON = os.environ.get("ONCOGRAPH_PEER_PYTHON", sys.executable)
+
+
+@dataclass
+class Timing:
+    seconds: float
+    gigabytes: float | None = None
+
+
+@dataclass
+class Row:
+    """One line of the results. `theirs` is None when the peer is not installed."""
+
+    job: str
+    ours: Timing
+    peer: str = ""
+    theirs: Timing | None = None
+    note: str = ""
+
+    def __str__(self):
+        def show(timing):
+            memory = f", {timing.gigabytes:.1f} GB" if timing.gigabytes else ""
+            return f"{timing.seconds:.3g} s{memory}"
+
+        absent = "skipped: not installed" if self.peer else ""
+        theirs = show(self.theirs) if self.theirs else absent
+        ratio = f"{self.theirs.seconds / self.ours.seconds:,.1f}×" if self.theirs else ""
+        return f"| {self.job} | {show(self.ours)} | {self.peer} | {theirs} | {ratio} | {self.note} |"
+
+
+def measure(command, folder):
+    """Run a command that prints `seconds N`, and take that with the process's peak memory."""
+    with tempfile.TemporaryFile("w+") as output:
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
+        _, status, usage = os.wait4(process.pid, 0)
+        output.seek(0)
+        text = output.read()
+    if status:
+        raise RuntimeError(f"{command[0]} failed:\n{text[-2000:]}")
+    return Timing(float(text.rsplit("seconds ", 1)[1].split()[0]), usage.ru_maxrss / 1e6)
+
+
+def _succeeds(*command):
+    return shutil.which(command[0]) and subprocess.run(command, capture_output=True).returncode == 0
+
+
+def time_python(folder, setup, timed, after="", needs=None):
+    """Time Python code in `folder`. With `needs`, a module's name, it is a peer's code."""
+    python = PEER_PYTHON if needs else sys.executable
+    if needs and not _succeeds(python, "-c", f"import {needs}"):
+        return None
+    parts = [
+        "import time, numpy as np, pandas as pd",
+        setup,
+        "started = time.perf_counter()",
+        timed,
+        "print('seconds', time.perf_counter() - started)",
+        after,
+    ]
+    return measure([python, "-c", "\n".join(map(textwrap.dedent, parts))], folder)
+
+
+def time_r(folder, package, setup, timed, after=""):
+    """Time R code in `folder`, with `package` loaded."""
+    if not _succeeds("Rscript", "-e", f"library({package})"):
+        return None
+    script = Path(folder) / "peer.R"
+    script.write_text(
+        f"library({package})\n{setup}\ncat('\\nseconds', system.time({{\n{timed}\n}})[['elapsed']], '\\n')\n{after}"
+    )
+    return measure(["Rscript", script.name], folder)
+
+
+def modular_expression(genes, samples, seed=0):
+    """Simulate log expression in which 70% of the genes follow one of 20 modules of unequal size."""
+    rng = np.random.default_rng(seed)
+    module = rng.choice(20, genes, p=np.arange(4, 24) / np.arange(4, 24).sum())
+    loading = (rng.uniform(0.4, 0.9, genes) * (rng.random(genes) < 0.7))[:, None]
+    values = rng.normal(size=(20, samples))[module] * loading
+    values += np.sqrt(1 - loading**2) * rng.normal(size=values.shape)
+    names = pd.Index([f"G{i}" for i in range(genes)], name="gene")
+    return pd.DataFrame(8 + values, names, [f"S{j}" for j in range(samples)]).round(4)

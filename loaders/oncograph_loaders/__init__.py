@@ -1,0 +1,1 @@
+"""Files to typed tables. One module a format; no database and no statistics."""

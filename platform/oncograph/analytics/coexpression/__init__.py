@@ -1,0 +1,3 @@
+"""Co-expression networks, their modules and hubs."""
+
+METHODS = ("wgcna", "module-trait", "hubs")

@@ -1,0 +1,1 @@
+"""How a method is declared: its inputs, options, result and figures."""

@@ -1,0 +1,3 @@
+"""Differences in expression between groups of samples."""
+
+METHODS = ("limma", "anova")

@@ -1,0 +1,3 @@
+"""Association with survival."""
+
+METHODS = ("survival",)

@@ -1,0 +1,3 @@
+"""Checks on samples before any analysis."""
+
+METHODS = ("outliers",)

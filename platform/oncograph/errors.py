@@ -1,0 +1,9 @@
+"""Errors shared by all three packages. They are defined in the lowest one, so one `except` catches all."""
+
+from oncograph_loaders.errors import InputError, OncographError, some, unknown
+
+__all__ = ["InputError", "OncographError", "ServerError", "some", "unknown"]
+
+
+class ServerError(OncographError):
+    """Neo4j could not be installed, started or reached."""
