@@ -1,8 +1,9 @@
 """From matrix to merged modules in one block, soft-threshold scan included."""
 
 import pandas as pd
-from harness import Row, modular_expression, time_python, time_r
 from sklearn.metrics import adjusted_rand_score
+
+from harness import Row, modular_expression, time_python, time_r
 
 OURS_SETUP = """
     from oncograph.analytics import wgcna

@@ -21,9 +21,7 @@ def method_names() -> dict[str, str]:
     """Map each method's name to its family."""
     families = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)]) if found.ispkg]
     return {
-        name: family
-        for family in families
-        for name in getattr(import_module(f"{__package__}.{family}"), "METHODS", ())
+        name: family for family in families for name in getattr(import_module(f"{__package__}.{family}"), "METHODS", ())
     }
 
 

@@ -32,7 +32,7 @@ def _correlate_rows(rows: slice, out: Array, values: Array, unit: Array | None) 
 def correlation_matrix(values: Array, dtype: type = np.float64) -> Array:
     """Correlate all rows. An undefined correlation counts as 0."""
     out: Array = np.empty((len(values), len(values)), dtype)
-    unit = None if np.isnan(values).any() else unit_rows(values).astype(dtype)
+    unit: Array | None = None if np.isnan(values).any() else unit_rows(values).astype(dtype)
     list(on_threads(_correlate_rows, blocks(len(out), ROWS_A_BLOCK), out, values, unit))
     return out
 

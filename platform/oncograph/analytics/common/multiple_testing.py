@@ -19,4 +19,4 @@ def fdr(p_values: ArrayLike, tests: int | None = None) -> Array:
 
 def resampled_p(exceedances: ArrayLike, draws: int) -> Array:
     """Count the observed value as one more draw, so that the p-value is never 0."""
-    return (1 + np.asarray(exceedances)) / (1 + draws)
+    return np.asarray((1 + np.asarray(exceedances)) / (1 + draws))

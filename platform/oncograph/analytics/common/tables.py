@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from oncograph.analytics.core.data import Array
-from oncograph.errors import InputError, some
+from oncograph.errors import InputError, some, unknown
 
 
 def feature_kind(matrix: pd.DataFrame) -> str:
@@ -99,3 +99,31 @@ def check_independent(design: pd.DataFrame) -> None:
                 f"'{name}' is constant among the {len(design)} samples used, or follows from the other traits "
                 "in the model, so its effect cannot be estimated. Leave it out or choose other samples."
             )
+
+
+def contrast(trait: pd.Series, case: str | None, control: str | None) -> pd.Series:
+    """Reduce a trait to two ordered levels, control then case. A side left out stands for all other levels."""
+    if case is None and control is None:
+        return trait
+    text = trait.astype(object).map(lambda value: f"{value:g}" if isinstance(value, float) else str(value))[
+        trait.notna()
+    ]
+    for level in (case, control):
+        if level is not None and level not in set(text):
+            raise unknown(f"level of {trait_name(trait)}", level, text.unique())
+    if case == control:
+        raise InputError(f"`case` and `control` are both '{case}'. Name two different levels.")
+    others = sorted(set(text) - {case, control})
+    rest = others[0] if len(others) == 1 else "the rest"
+    sides = [control or rest, case or rest]
+    text = text.where(text.isin(sides), rest).reindex(trait.index)
+    return text.where(text.isin(sides)).astype(pd.CategoricalDtype(sides, ordered=True))
+
+
+def check_logged(values: Array) -> None:
+    """Refuse counts or intensities where log values are expected."""
+    if values.size and np.nanquantile(values[:: max(1, len(values) // 2000)], 0.99) > 50:
+        raise InputError(
+            f"The values reach {np.nanmax(values):,.0f}, so they are not on a log scale. "
+            "Take log2(x + 1) first; `load cohort` does that by itself."
+        )

@@ -103,9 +103,7 @@ def method(
         def checked(*args: P.args, **kwargs: P.kwargs) -> R:
             given = declaration.signature.bind(*args, **kwargs).arguments
             data = {
-                name: _coerce(declaration.hints[name], given.pop(name))
-                for name in declaration.inputs
-                if name in given
+                name: _coerce(declaration.hints[name], given.pop(name)) for name in declaration.inputs if name in given
             }
             settings = validate(declaration.settings, given, declaration.name)
             call: Callable[..., R] = function

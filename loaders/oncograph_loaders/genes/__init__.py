@@ -1,0 +1,1 @@
+"""Gene tables and the one resolver that every loader uses."""

@@ -1,0 +1,112 @@
+"""Association of modules with clinical traits."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.common import tables
+from oncograph.analytics.common.correlation import correlate, correlation_p, shared_samples
+from oncograph.analytics.common.eigengenes import eigengene_matrix
+from oncograph.analytics.common.multiple_testing import fdr
+from oncograph.analytics.core.data import Modules
+from oncograph.analytics.core.figures import Figure, Heatmap
+from oncograph.analytics.core.inputs import Expression, MaxFdr, ModulesFrom, TraitsOf
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.errors import some
+
+ASSOCIATION_COLUMNS = ["module", "trait", "term", "r", "p_value", "samples", "ms", "r_kme_gs"]
+GENE_COLUMNS = ["gene", "module", "term", "kme", "gs", "gs_p_value"]
+
+
+@dataclass(frozen=True, repr=False)
+class ModuleTrait(Result):
+    associations: pd.DataFrame
+    gene_significance: pd.DataFrame
+    max_fdr: float
+
+    def graph(self) -> list[Nodes | Edges]:
+        edges = self.associations[["module", "trait", "term", "r", "p_value", "fdr", "ms", "descriptive"]]
+        return [Edges("ASSOCIATED_WITH", edges[edges["fdr"] < self.max_fdr], f"FDR < {self.max_fdr}")]
+
+    def figures(self) -> list[Figure]:
+        return [
+            Heatmap(
+                name="module_trait",
+                title="Correlation of module eigengenes with traits",
+                caption="Each cell gives r, with its p-value below.",
+                table="associations",
+                row="module",
+                column="term",
+                value="r",
+                note="p_value",
+            )
+        ]
+
+    def findings(self) -> list[str]:
+        if self.associations.empty:
+            return ["There were no modules to test."]
+        strong = self.associations[self.associations["fdr"] < self.max_fdr].sort_values("p_value")
+        sentences = []
+        for descriptive, rows in strong.groupby("descriptive"):
+            pairs = some(f"{row.module} with {row.term} (r = {row.r:.2f})" for row in rows.itertuples())
+            lead = "Descriptive only" if descriptive else f"{count(len(rows), 'association')} at FDR < {self.max_fdr}"
+            sentences.append(f"{lead}: {pairs}.")
+        return sentences or [f"No module follows {some(self.associations['trait'].unique())} at FDR < {self.max_fdr}."]
+
+    def caveats(self) -> list[str]:
+        return [
+            f"The genes were chosen by {trait} in this cohort, so their modules must follow it. Those p-values are "
+            "descriptive; the test that counts is the same one in a validation cohort."
+            for trait in self.associations["trait"][self.associations["descriptive"]].unique()
+        ]
+
+    def methods_text(self) -> str:
+        return (
+            f"Module eigengenes were correlated with {some(self.associations['trait'].unique(), 20)} (Pearson, "
+            "Benjamini-Hochberg adjustment). Gene significance (GS) is a gene's correlation with the trait, "
+            "module membership (MM, kME) its correlation with the eigengene, and module significance (MS) mean |GS|."
+        )
+
+
+@method(
+    citation="Langfelder and Horvath (2008), BMC Bioinformatics 9:559",
+    writes=("ASSOCIATED_WITH",),
+    compared_with="R WGCNA 1.72",
+)
+def module_trait(
+    expression: Expression,
+    modules: Annotated[Modules, ModulesFrom("The run that found the modules.")],
+    traits: Annotated[pd.DataFrame, TraitsOf("The traits to test.")],
+    *,
+    max_fdr: MaxFdr = 0.05,
+) -> ModuleTrait:
+    """Relate modules to clinical traits, with GS, MM and MS.
+
+    Eigengenes are computed in the cohort given, so naming a second cohort validates the modules there.
+    """
+    traits = pd.DataFrame(traits)
+    tables.align(expression, traits.notna().any(axis=1).rename(some(traits.columns)).replace(False, None))
+    members = modules.genes(expression.index)
+    profiles = eigengene_matrix(expression, members)
+    terms = {name: tables.design_columns(trait.reindex(expression.columns), True) for name, trait in traits.items()}
+    rows, genes = [], []
+    for module, names in members.items():
+        values, profile = tables.numbers(expression.loc[names]), profiles.loc[[module]].to_numpy()
+        kme = correlate(values, profile)[:, 0]
+        for trait, term, column in ((trait, *item) for trait, design in terms.items() for item in design.items()):
+            outcome = column.to_numpy()[None]
+            r, gs = correlate(profile, outcome)[0, 0], correlate(values, outcome)[:, 0]
+            agreement = correlate(np.abs(kme)[None], np.abs(gs)[None])[0, 0]
+            p = float(correlation_p(r, column.count()))
+            rows.append((module, trait, term, r, p, column.count(), pd.Series(gs).abs().mean(), agreement))
+            gs_p = correlation_p(gs, shared_samples(values, outcome)[:, 0])
+            genes.append(pd.DataFrame(dict(zip(GENE_COLUMNS, (names, module, term, kme, gs, gs_p), strict=True))))
+    associations = pd.DataFrame(rows, columns=ASSOCIATION_COLUMNS)
+    associations.insert(5, "fdr", fdr(associations["p_value"]))
+    associations["descriptive"] = associations["trait"].isin(modules.chosen_by)
+    return ModuleTrait(
+        associations, pd.concat(genes or [pd.DataFrame(columns=GENE_COLUMNS)], ignore_index=True), max_fdr
+    )

@@ -1,0 +1,38 @@
+"""`analyze` and `methods`."""
+
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import oncograph
+from oncograph.analytics.registry import find_method, method_names
+from oncograph.cli.common import print_stored, save_stored
+from oncograph.cli.generated import command, lazy_group
+
+app = typer.Typer()
+
+
+def _method_command(name: str) -> Any:
+    def analyze(workspace: Path | None, out: Path | None, **options: Any) -> None:
+        with oncograph.open(workspace) as opened:
+            stored = opened.analyze(name, **options)
+            print_stored(stored)
+            save_stored(stored, out)
+
+    method = find_method(name)
+    return command(name, f"{method.description}\n\n{method.citation}.", method.options, analyze)
+
+
+app.add_typer(
+    typer.Typer(cls=lazy_group("method", method_names, _method_command), no_args_is_help=True),
+    name="analyze",
+    help="Run one method and write its result to the graph.",
+)
+
+
+@app.command()
+def methods() -> None:
+    """List the methods."""
+    for name, family in method_names().items():
+        print(f"{name:<20} {family:<14} {find_method(name).summary}")

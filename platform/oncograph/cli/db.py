@@ -1,0 +1,86 @@
+"""`db` and `doctor`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+import oncograph
+from oncograph.cli.common import WorkspaceOption
+from oncograph.errors import OncographError, ServerError
+
+if TYPE_CHECKING:
+    from oncograph.server.local import LocalServer
+
+app = typer.Typer()
+db = typer.Typer(help="Start, stop or open the workspace's Neo4j.", no_args_is_help=True)
+app.add_typer(db, name="db")
+
+
+def local_server(workspace: Path | None) -> "LocalServer":
+    from oncograph.files import workspace_folder
+    from oncograph.server.local import LocalServer
+
+    return LocalServer(workspace_folder(workspace))
+
+
+@db.command()
+def start(workspace: WorkspaceOption = None) -> None:
+    """Start the server, installing it if need be. It stays up until `db stop`."""
+    with oncograph.open(workspace) as opened:
+        opened.project.entries()
+    status(workspace)
+
+
+@db.command()
+def stop(workspace: WorkspaceOption = None) -> None:
+    """Stop the workspace's own server."""
+    print("Stopped." if local_server(workspace).stop() else "The workspace's own server is not running.")
+
+
+@db.command()
+def status(workspace: WorkspaceOption = None) -> None:
+    """Say whether the server is running, and where."""
+    from oncograph.address import own_server
+
+    server = local_server(workspace)
+    if own := own_server():
+        from oncograph.graph.connection import Connection
+
+        connection = Connection(own)
+        connection.rows("RETURN 1")
+        connection.close()
+        print(f"Running at {own.uri} (your own server, from NEO4J_URI)")
+    elif address := server.address():
+        print(f"Running at {address.uri}\nBrowser: {address.browser}")
+        print(f"User: {address.username}; the password is in {server.home / 'password'}")
+    else:
+        print("Starting." if server.process() else "Stopped. Any command that needs it starts it.")
+
+
+@db.command()
+def browser(workspace: WorkspaceOption = None) -> None:
+    """Open Neo4j Browser, ready to connect."""
+    with oncograph.open(workspace) as opened:
+        address = opened.project.database.connection.address
+    if not address.browser:
+        raise ServerError(f"NEO4J_URI names your own server. Open its Browser and connect to {address.uri}.")
+    page = f"{address.browser}?connectURL={address.uri.replace('://', f'://{address.username}@')}"
+    print(f"{page}\nUser: {address.username}\nPassword: {address.password}")
+    typer.launch(page)
+
+
+@app.command()
+def doctor(workspace: WorkspaceOption = None) -> None:
+    """Check this machine and the workspace, changing nothing."""
+    from oncograph.server.doctor import checkup
+
+    findings = list(checkup(local_server(workspace)))
+    for is_fine, text in findings:
+        print(f"{'ok     ' if is_fine else 'PROBLEM'} {text}")
+    try:
+        status(workspace)
+    except OncographError as error:
+        print(f"PROBLEM {error}")
+        raise typer.Exit(1) from None
+    raise typer.Exit(0 if all(is_fine for is_fine, _ in findings) else 1)

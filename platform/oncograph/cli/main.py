@@ -1,0 +1,54 @@
+"""The `oncograph` command."""
+
+import errno
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from oncograph import progress
+from oncograph.cli import analyze, db, entries, load, query, study
+from oncograph.cli.common import WorkspaceOption
+from oncograph.cli.terminal import Terminal
+from oncograph.errors import OncographError
+
+app = typer.Typer(
+    help="From a cancer cohort and public knowledge to network biomarkers, in Neo4j. Start with `oncograph demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for commands in (study, load, analyze, query, entries, db):
+    app.add_typer(commands.app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("oncograph"))
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    workspace: WorkspaceOption = None,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    if workspace:
+        os.environ["ONCOGRAPH_WORKSPACE"] = str(workspace)
+
+
+def main() -> None:
+    try:
+        with progress.listening(Terminal()):
+            app(prog_name="oncograph")
+    except OncographError as error:
+        sys.exit(f"Error: {error}")
+    except MemoryError:
+        sys.exit("Error: out of memory. Nothing was changed. Use fewer genes (--top-genes) or a larger machine.")
+    except OSError as error:
+        step = "Free some space" if error.errno == errno.ENOSPC else "Check the path and its permissions"
+        sys.exit(f"Error: {error}. {step}, and run the command again.")

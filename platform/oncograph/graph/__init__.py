@@ -1,0 +1,1 @@
+"""The graph: its schema, the one writer, and reads."""

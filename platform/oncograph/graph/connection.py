@@ -1,0 +1,88 @@
+"""A connection to Neo4j whose failures come as messages with a next step."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import neo4j
+import pandas as pd
+from neo4j import exceptions
+
+from oncograph.address import Address
+from oncograph.errors import InputError, OncographError, ServerError
+
+
+class Connection:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        with self._explained():
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password),
+                connection_timeout=10,
+                connection_acquisition_timeout=15,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def session(self, write: bool = False) -> Iterator[neo4j.Session]:
+        """Open a session. Without `write`, the server itself refuses every change."""
+        with (
+            self._explained(),
+            self._driver.session(
+                database=self.address.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                fetch_size=-1,
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def transaction(self) -> Iterator[neo4j.Transaction]:
+        with self.session(write=True) as session, session.begin_transaction() as transaction:
+            yield transaction
+
+    def rows(self, text: str, parameters: dict[str, Any] | None = None, write: bool = False) -> list[list[Any]]:
+        with self.session(write) as session:
+            return session.run(text, parameters).values()
+
+    def frame(self, text: str, parameters: dict[str, Any] | None = None, write: bool = False) -> pd.DataFrame:
+        with self.session(write) as session:
+            result = session.run(text, parameters)
+            return pd.DataFrame(result.values(), columns=list(result.keys()))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise self._explain(error) from error
+
+    def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> OncographError:
+        uri, private = self.address.uri, self.address.browser is not None
+        if isinstance(error, exceptions.ConfigurationError):
+            return ServerError(f"NEO4J_URI is '{uri}'. It should look like bolt://HOST:7687 or neo4j+s://HOST.")
+        if isinstance(error, exceptions.DriverError):
+            step = "Run the command again to restart it." if private else "Check NEO4J_URI and that it is running."
+            return ServerError(f"Neo4j at {uri} does not answer. {step}")
+        code = error.code or ""
+        if isinstance(error, exceptions.AuthError) or code.endswith("AuthenticationRateLimit"):
+            step = (
+                "If you changed the password, write the new one into the workspace's file neo4j/password."
+                if private
+                else "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+            return ServerError(f"Neo4j at {uri} refused the password of '{self.address.username}'. {step}")
+        if code.endswith("DatabaseNotFound"):
+            return ServerError(f"Neo4j at {uri} has no database '{self.address.database}'. Check NEO4J_DATABASE.")
+        if code.endswith("AccessMode"):
+            return InputError("This query would change the graph. Add --write (write=True) if you mean to.")
+        if code.startswith("Neo.ClientError"):
+            return InputError(f"Neo4j refused the query: {error.message}")
+        step = "Check free disk space and memory with `oncograph doctor`, then" if private else "Then"
+        return ServerError(f"Neo4j at {uri} failed: {error.message} {step} run the command again.")

@@ -1,0 +1,170 @@
+"""All-or-nothing changes to the graph, and reads that never see half of one.
+
+A state node holds the format, a revision counter, and the removal that is still owed. A write first notes that
+its own revision is to be removed, then adds it, then commits by noting the old revision in its place. Whoever
+comes next carries out the note. Writers hold a lock on the server, which ends with their connection.
+"""
+
+import json
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from typing import Any, TypeVar
+
+from oncograph import progress
+from oncograph.errors import OncographError, ServerError, some
+from oncograph.files import FORMAT_VERSION, check_format
+from oncograph.graph import schema
+from oncograph.graph.cleanup import Removal, remove
+from oncograph.graph.connection import Connection
+from oncograph.graph.entry import Entry, Fragment
+from oncograph.graph.writer import Writer
+
+T = TypeVar("T")
+
+_STATE = f"(state:{schema.STATE_LABEL} {{name: 'state'}})"
+_LOCK = f"(lock:{schema.STATE_LABEL} {{name: 'lock'}})"
+
+
+@dataclass(frozen=True)
+class State:
+    id: str
+    format: int
+    revision: int
+    removal: str | None
+
+
+class Database:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self._locked = False
+
+    def state(self) -> State:
+        rows = self.connection.rows(f"MATCH {_STATE} RETURN state.id, state.format, state.revision, state.removal")
+        if not rows:
+            self._initialise()
+            return self.state()
+        state = State(*rows[0])
+        check_format(state.format, f"The graph at {self.connection.address.uri}")
+        return state
+
+    def entries(self) -> dict[str, Entry]:
+        """Give every source, cohort and run by name, oldest first."""
+        text = " UNION ALL ".join(
+            f"MATCH (n:{label}) WHERE n.record IS NOT NULL RETURN n.record AS record"
+            for label in schema.ENTRY_LABELS.values()
+        )
+        entries = [Entry(**json.loads(record)) for (record,) in self.connection.rows(text)]
+        return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.revision)}
+
+    def read(self, reading: Callable[[], T]) -> T:
+        """Call `reading` on a graph that no write touches from its start to its end."""
+        if self._locked:
+            return reading()
+        before = self.state()
+        if not before.removal:
+            try:
+                result = reading()
+                if self.state() == before:
+                    return result
+            except (OncographError, FileNotFoundError):
+                if self.state() == before:
+                    raise
+        with self.lock():
+            return reading()
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Wait for any other writer, finish or undo what a dead one left, and keep others out."""
+        if self._locked:
+            yield
+            return
+        busy = self.state().removal
+        with self.connection.transaction() as held:
+            if busy:
+                progress.say("Another command is writing, or was interrupted. Waiting for a settled graph.")
+            held.run(f"MERGE {_LOCK} SET lock.held = true").consume()
+            self._locked = True
+            try:
+                self._settle()
+                yield
+            finally:
+                self._locked = False
+            held.rollback()
+
+    def put(self, entry: Entry, fragment: Fragment) -> Entry:
+        """Add an entry, in place of any of the same name."""
+        with self.lock():
+            old = self.entries().get(entry.name)
+            edge_types = sorted({batch.type for batch in fragment.edges})
+            details = entry.details | {"edge_types": edge_types}
+            entry = replace(entry, revision=self.state().revision + 1, details=details)
+            self._note(_removal(entry))
+
+            def send(text: str, parameters: dict[str, Any]) -> list[list[Any]]:
+                # Locking the state node makes a batch still in flight end before anyone can undo its write.
+                fence = f"MATCH {_STATE} SET state.name = 'state' RETURN state.revision"
+                with self.connection.transaction() as transaction:
+                    if transaction.run(fence).values() != [[entry.revision]]:
+                        raise ServerError("The lock on the graph was lost during the write. Run the command again.")
+                    return transaction.run(text, parameters).values()
+
+            Writer(send, entry).write(fragment)
+            owed = _encode(_removal(old, entry.revision) if old else None)
+            send(
+                f"MATCH {_STATE} SET state.removal = $owed, state.revision = state.revision + 1",
+                {"owed": owed},
+            )
+            self._settle()
+        return entry
+
+    def delete(self, entry: Entry) -> None:
+        with self.lock():
+            self._note(_removal(entry))
+            self._settle()
+
+    def _note(self, removal: Removal | None) -> None:
+        text = f"MATCH {_STATE} SET state.removal = $removal, state.revision = state.revision + 1"
+        self.connection.rows(text, {"removal": _encode(removal)}, write=True)
+
+    def _settle(self) -> None:
+        if not self.state().removal:
+            return
+        # Advancing the revision fences off a dead writer, whose commit may have been in flight until now.
+        text = f"MATCH {_STATE} SET state.revision = state.revision + 1 RETURN state.removal"
+        if owed := self.connection.rows(text, write=True)[0][0]:
+            removal = Removal(**json.loads(owed))
+            with progress.task(f"Clearing away old data of {removal.name}"):
+                remove(self.connection, removal)
+            self._note(None)
+
+    def _initialise(self) -> None:
+        count = "COUNT {{ MATCH (:{}) }}".format
+        ours, *others = self.connection.rows(f"RETURN {', '.join(map(count, [schema.STATE_LABEL, *schema.NODES]))}")[0]
+        if not ours and (taken := [label for label, nodes in zip(schema.NODES, others, strict=True) if nodes]):
+            raise ServerError(
+                f"The database at {self.connection.address.uri} already has {some(taken)} nodes that oncograph did "
+                "not create, so it was left alone. Set NEO4J_DATABASE to an empty one, or unset NEO4J_URI."
+            )
+
+        def define(transaction: Any) -> None:
+            for statement in schema.statements():
+                transaction.run(statement).consume()
+
+        with progress.task("Creating indexes"), self.connection.session(write=True) as session:
+            session.execute_write(define)
+            session.run("CALL db.awaitIndexes()").consume()
+            session.run(
+                f"MERGE {_LOCK} MERGE {_STATE} "
+                "ON CREATE SET state.id = $id, state.format = $format, state.revision = 0",
+                {"id": uuid.uuid4().hex[:12], "format": FORMAT_VERSION},
+            ).consume()
+
+
+def _removal(entry: Entry, successor: int | None = None) -> Removal:
+    return Removal(entry.kind, entry.name, entry.revision, entry.details["edge_types"], successor)
+
+
+def _encode(removal: Removal | None) -> str | None:
+    return json.dumps(asdict(removal)) if removal else None

@@ -1,0 +1,1 @@
+"""The private local Neo4j: install, start, stop, back up."""

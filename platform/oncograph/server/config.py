@@ -1,0 +1,70 @@
+"""The private server's settings: loopback only, no reporting, sized to the machine."""
+
+import os
+import socket
+
+import psutil
+
+LOOPBACK = "127.0.0.1"
+
+
+def free_ports(*preferred: int) -> list[int]:
+    """Give each preferred port if it is free, and otherwise one that the system picks."""
+    sockets = []
+    for port in preferred:
+        try:
+            sockets.append(socket.create_server((LOOPBACK, port)))
+        except OSError:
+            sockets.append(socket.create_server((LOOPBACK, 0)))
+    ports = [held.getsockname()[1] for held in sockets]
+    for held in sockets:
+        held.close()
+    return ports
+
+
+def _share_of_memory(divisor: int, least: int, most: int) -> str:
+    return f"{min(max(psutil.virtual_memory().total // 2**20 // divisor, least), most)}m"
+
+
+def java_options() -> list[str]:
+    opened = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
+    return [
+        f"-Xmx{os.environ.get('ONCOGRAPH_HEAP') or _share_of_memory(8, 512, 4096)}",
+        "-XX:+UseParallelGC",
+        "-XX:+ExitOnOutOfMemoryError",
+        "--enable-native-access=ALL-UNNAMED",
+        *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened),
+    ]
+
+
+def settings(bolt_port: int, http_port: int) -> str:
+    bolt, http = f"{LOOPBACK}:{bolt_port}", f"{LOOPBACK}:{http_port}"
+    values = {
+        "server.default_listen_address": LOOPBACK,
+        "server.bolt.enabled": "true",
+        "server.bolt.listen_address": bolt,
+        "server.bolt.advertised_address": bolt,
+        "server.http.enabled": "true",
+        "server.http.listen_address": http,
+        "server.http.advertised_address": http,
+        "dbms.security.auth_enabled": "true",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        "server.bolt.telemetry.enabled": "false",
+        "server.directories.import": "import",
+        "server.memory.pagecache.size": _share_of_memory(16, 256, 2048),
+        # Small logs keep a workspace small and a restart after a crash quick.
+        "db.tx_log.preallocate": "false",
+        "db.checkpoint": "VOLUME",
+        "db.checkpoint.interval.volume": "64m",
+        "db.tx_log.rotation.size": "32m",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+        "browser.remote_content_hostname_whitelist": LOOPBACK,
+        # Without this policy Browser asks outside hosts for analytics and fonts.
+        "dbms.security.http_static_content_security_policy_header": (
+            "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "
+            f"object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://{bolt}"
+        ),
+    }
+    return "".join(f"{key}={value}\n" for key, value in values.items())

@@ -1,0 +1,159 @@
+"""Starts, finds and stops a workspace's own Neo4j."""
+
+import json
+import os
+import secrets
+import shlex
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from oncograph import progress
+from oncograph.address import Address
+from oncograph.errors import ServerError
+from oncograph.files import create_workspace, replacing
+from oncograph.server import config
+
+SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
+START_SECONDS = 300
+
+
+class LocalServer:
+    def __init__(self, workspace: Path) -> None:
+        self.workspace = workspace
+        self.home = workspace / "neo4j"
+        self.log = self.home / "logs" / "neo4j.log"
+        self._ports = self.home / "ports.json"
+        self._password = self.home / "password"
+
+    def process(self) -> psutil.Process | None:
+        """Find the server by its working folder: a stored process id would go stale, or be copied."""
+        for process in psutil.process_iter(["name"]):
+            with suppress(psutil.Error, OSError):
+                is_server = process.info["name"] == "java" and SERVER_CLASS in process.cmdline()
+                if is_server and self.home.samefile(process.cwd()):
+                    return process
+        return None
+
+    def address(self) -> Address | None:
+        """Give the address if the server is up."""
+        process = self.process()
+        if not process or self._was_moved(process) or not self._has_started():
+            return None
+        bolt, http = json.loads(self._ports.read_text())
+        page = f"http://{config.LOOPBACK}:{http}/browser/"
+        return Address(f"bolt://{config.LOOPBACK}:{bolt}", "neo4j", self._password.read_text(), "neo4j", page)
+
+    def start(self) -> Address:
+        """Give the address, installing and starting the server first if need be."""
+        if address := self.address():
+            return address
+        from filelock import FileLock
+
+        create_workspace(self.workspace)
+        self.home.mkdir(mode=0o700, exist_ok=True)
+        with FileLock(self.workspace / "server.lock"):
+            if address := self.address():
+                return address
+            if (process := self.process()) and self._was_moved(process):
+                self.stop()
+            # Another program can take a port between our check and the server's start.
+            for preferred in ((7687, 7474), (0, 0), (0, 0)):
+                if not self.process():
+                    self._launch(*config.free_ports(*preferred))
+                if address := self._wait():
+                    stop = f"oncograph db stop --workspace {shlex.quote(str(self.workspace))}"
+                    progress.say(f"Started Neo4j at {address.uri}. It stays up until you run: {stop}")
+                    return address
+                if "already in use" not in self._log_text():
+                    break
+        lines = self._log_text().splitlines()
+        cause = next((line for line in reversed(lines) if not line.startswith("\t") and "INFO" not in line), "")
+        raise ServerError(f"Neo4j did not start: {cause[:300]} See {self.log}, or run `oncograph doctor`.")
+
+    def stop(self) -> bool:
+        """Stop the server cleanly. Tell whether it was running."""
+        if not (process := self.process()):
+            return False
+        with suppress(psutil.NoSuchProcess), progress.task("Stopping Neo4j"):
+            process.terminate()
+            while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
+                time.sleep(0.05)
+        return True
+
+    def admin(self, *arguments: str) -> None:
+        """Run `neo4j-admin`. Its arguments go through a file, so other users cannot see a password."""
+        words = [word.replace("\\", "\\\\").replace('"', '\\"') for word in arguments]
+        argument_file = self.home / "admin.arguments"
+        argument_file.write_text("\n".join(f'"{word}"' for word in ["org.neo4j.cli.AdminTool", *words]))
+        try:
+            done = subprocess.run(
+                [*self._java(), f"@{argument_file.name}"],
+                cwd=self.home,
+                env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
+                capture_output=True,
+                text=True,
+            )
+        finally:
+            argument_file.unlink()
+        if done.returncode:
+            raise ServerError(f"neo4j-admin {' '.join(arguments[:2])} failed: {done.stderr.strip()[-500:]}")
+
+    def _was_moved(self, process: psutil.Process) -> bool:
+        with suppress(psutil.Error):
+            return f"--home-dir={self.home}" not in process.cmdline()
+        return False
+
+    def _log_text(self) -> str:
+        return self.log.read_text(errors="replace")
+
+    def _has_started(self) -> bool:
+        log = self._log_text()
+        return " Started." in log and "shutdown initiated" not in log
+
+    def _java(self) -> list[str]:
+        from oncograph.server.install import install_neo4j
+        from oncograph.server.java import require_java
+
+        installed = install_neo4j()
+        class_path = os.pathsep.join([str(installed / "lib" / "*"), str(installed / "site")])
+        return [require_java(), *config.java_options(), "-cp", class_path]
+
+    def _launch(self, bolt: int, http: int) -> None:
+        java = self._java()
+        for folder in ("conf", "import", "logs"):
+            (self.home / folder).mkdir(exist_ok=True)
+        (self.home / "conf/neo4j.conf").write_text(config.settings(bolt, http))
+        self._ports.write_text(json.dumps([bolt, http]))
+        if not self._password.exists():
+            password = secrets.token_hex(12)
+            with progress.task("Creating the database"):
+                self.admin("dbms", "set-initial-password", password)
+            with replacing(self._password) as draft:
+                draft.touch(0o600)
+                draft.write_text(password)
+        self.log.write_text("")
+        with self.log.open("a") as log:
+            subprocess.Popen(
+                [*java, SERVER_CLASS, f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"],
+                cwd=self.home,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                umask=0o077,
+            )
+
+    def _wait(self) -> Address | None:
+        deadline = time.monotonic() + START_SECONDS
+        with progress.task("Starting Neo4j"):
+            while time.monotonic() < deadline:
+                time.sleep(0.1)
+                if not self.process():
+                    return None
+                if address := self.address():
+                    return address
+        raise ServerError(f"Neo4j is still starting after {START_SECONDS} s. See {self.log}, and try again.")

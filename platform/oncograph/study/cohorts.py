@@ -1,0 +1,102 @@
+"""A cohort as one run sees it: cut to the chosen samples, with earlier runs as further layers and traits."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import pandas as pd
+
+from oncograph.errors import InputError, some, unknown
+from oncograph.study import knowledge
+from oncograph.study.scope import Scope
+from oncograph_loaders.traits import trait_type
+
+DISCRETE_LAYERS = ("mutations",)
+
+
+def split_condition(condition: str) -> tuple[str, list[str]]:
+    trait, equals, values = condition.partition("=")
+    if not equals:
+        raise InputError(f"The condition '{condition}' should read TRAIT=VALUE or TRAIT=VALUE|VALUE.")
+    return trait.strip(), [value.strip() for value in values.split("|")]
+
+
+class CohortView:
+    def __init__(self, scope: Scope, name: str, samples: Sequence[str] | None, where: Sequence[str] | None) -> None:
+        self.scope = scope
+        self.entry = scope.use(name, "cohort")
+        self.traits = self.entry.details["traits"]
+        self.samples = self._clinical.index
+        if samples:
+            wanted = pd.Index(knowledge.sample_list(scope, samples))
+            if len(strangers := wanted.difference(self.samples)):
+                raise InputError(f"The cohort '{name}' has no samples or sample lists named {some(strangers)}.")
+            self.samples = self.samples[self.samples.isin(wanted)]
+        for condition in where or ():
+            self._restrict(*split_condition(condition))
+
+    @cached_property
+    def _clinical(self) -> pd.DataFrame:
+        return self.scope.project.table(self.entry, "clinical")
+
+    def _restrict(self, name: str, values: list[str]) -> None:
+        trait = self._trait(name, ("numeric", "ordered", "unordered"))
+        text = trait.map(lambda value: f"{value:g}" if isinstance(value, float) else value).astype(str)
+        for value in values:
+            if value not in set(text):
+                raise unknown(f"value of {name}", value, text[trait.notna()].unique())
+        self.samples = self.samples[text.isin(values)]
+
+    def _run_with(self, name: str, table: str) -> bool:
+        return name in self.scope.entries and table in self.scope.entries[name].tables
+
+    def layer(self, name: str) -> pd.DataFrame:
+        if name in self.entry.details["layers"]:
+            matrix = self.scope.project.table(self.entry, name).rename_axis("gene")
+        elif self._run_with(name, "activity"):
+            table = self.scope.table(name, "activity")
+            matrix = table.set_index(table.columns[0])
+            self._know_features(name, matrix.index)
+        else:
+            runs = [run for run in self.scope.entries if self._run_with(run, "activity")]
+            raise unknown(f"layer of {self.entry.name}", name, [*self.entry.details["layers"], *runs])
+        if not (kept := matrix.columns.isin(self.samples)).any():
+            raise InputError(f"'{name}' has none of the chosen samples of '{self.entry.name}'.")
+        return matrix.loc[:, kept]
+
+    def _know_features(self, run: str, features: pd.Index) -> None:
+        known = self.scope.entries[run].details["activity_nodes"]
+        self.scope.nodes[str(features.name)] |= known
+
+    def continuous_layers(self) -> list[str]:
+        return [name for name in self.entry.details["layers"] if name not in DISCRETE_LAYERS]
+
+    def clinical(self) -> pd.DataFrame:
+        """Give every trait but survival and its columns, without recording them as read."""
+        timing = {about.get(part) for about in self.traits.values() for part in ("time", "event")}
+        names = [name for name, about in self.traits.items() if about["type"] != "survival" and name not in timing]
+        self.scope.know("trait", "Trait", self.entry.name, names)
+        return self._clinical.loc[self.samples, names]
+
+    def trait(self, name: str, kinds: Sequence[str]) -> pd.Series | pd.DataFrame:
+        values = self._trait(name, kinds)
+        self.scope.traits.append(f"{self.entry.name}/{name}")
+        if name in self.traits:
+            self.scope.know("trait", "Trait", self.entry.name, [name])
+        else:
+            self.scope.nodes["trait"][name] = f"Trait:{name}/subtype"
+        return values
+
+    def _trait(self, name: str, kinds: Sequence[str]) -> pd.Series | pd.DataFrame:
+        if about := self.traits.get(name):
+            kind = about["type"]
+            values = self._clinical[[about["time"], about["event"]] if kind == "survival" else name]
+        elif self._run_with(name, "samples") and "subtype" in (table := self.scope.table(name, "samples")):
+            values = table.set_index("sample")["subtype"].astype("category").rename(name)
+            kind = trait_type(values)
+        else:
+            raise unknown(f"trait of {self.entry.name}", name, self.traits)
+        if kind not in kinds:
+            raise InputError(f"The trait '{name}' is {kind}, but this option takes one that is {' or '.join(kinds)}.")
+        if kind == "survival":
+            values = values.set_axis(pd.Index(["time", "event"], name=name), axis=1)
+        return values.reindex(self.samples)

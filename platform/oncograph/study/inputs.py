@@ -1,0 +1,143 @@
+"""Turns a method's options into the data that its input markers ask for."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from oncograph.analytics.core import inputs as markers
+from oncograph.analytics.core.method import Method
+from oncograph.errors import InputError, some
+from oncograph.graph.entry import Entry
+from oncograph.study import knowledge
+from oncograph.study.cohorts import CohortView
+from oncograph.study.scope import Scope
+from oncograph_loaders.delimited import read_table
+from oncograph_loaders.traits import as_trait
+
+
+class Inputs:
+    def __init__(self, scope: Scope, method: Method, options: dict[str, Any]) -> None:
+        self.scope = scope
+        self.method = method
+        self.options = dict(options)
+        """The effective options: with the cohort and samples that were implied."""
+        self._others: dict[str, CohortView] = {}
+
+    def fetch(self) -> dict[str, Any]:
+        if "cohort" in self.options:
+            self._imply_cohort()
+        data = {name: self._fetch(name, marker) for name, marker in self.method.inputs.items()}
+        return {name: value for name, value in data.items() if value is not None}
+
+    def _named_runs(self, names: list[str]) -> Iterator[Entry]:
+        for value in (self.options.get(name) for name in names):
+            for item in value if isinstance(value, list) else [value]:
+                if (entry := self.scope.entries.get(str(item).partition("/")[0])) and entry.kind == "run":
+                    yield entry
+
+    def _imply_cohort(self) -> None:
+        """Take the cohort from the runs named as input, and the samples from the run that found the modules."""
+        inputs, options = self.method.inputs, self.options
+        own = [name for name, marker in inputs.items() if not isinstance(marker, markers.OtherCohort)]
+        if not options["cohort"]:
+            named = {
+                run.details["parameters"].get("cohort") for run in self._named_runs([*own, "layer", "genes", "samples"])
+            }
+            choices = named - {None} or {name for name, entry in self.scope.entries.items() if entry.kind == "cohort"}
+            options["cohort"] = choices.pop() if len(choices) == 1 else None
+        for run in self._named_runs(
+            [name for name, marker in inputs.items() if isinstance(marker, markers.ModulesFrom)]
+        ):
+            earlier = run.details["parameters"]
+            if earlier.get("cohort") == options["cohort"] and not options["samples"] and not options["where"]:
+                options |= {"samples": earlier.get("samples"), "where": earlier.get("where")}
+
+    @cached_property
+    def cohort(self) -> CohortView:
+        if not self.options["cohort"]:
+            cohorts = some(name for name, entry in self.scope.entries.items() if entry.kind == "cohort")
+            step = f"Name one with --cohort: {cohorts}." if cohorts else "Load one with `oncograph load cohort`."
+            raise InputError(f"{self.method.name} needs a cohort. {step}")
+        return CohortView(self.scope, self.options["cohort"], self.options["samples"], self.options["where"])
+
+    def _other(self, option: str, name: str) -> CohortView:
+        if name not in self._others:
+            self._others[name] = CohortView(self.scope, name, self.options[f"{option}_samples"], None)
+        return self._others[name]
+
+    def _other_matrix(self, option: str, name: str) -> pd.DataFrame:
+        return self._other(option, name).layer(self.options.get("layer") or "expression")
+
+    def _features(self, layer: str) -> pd.DataFrame:
+        matrix = self.cohort.layer(layer)
+        if items := self.options["genes"]:
+            wanted = knowledge.gene_list(self.scope, items)
+            absent = pd.Index(wanted).difference(matrix.index)
+            if len(absent) == len(wanted):
+                cause = f"'{layer}' has none of the genes {some(wanted)}" if wanted else "that list is empty"
+                raise InputError(f"No genes are left for {self.method.name} by `genes` ({some(items)}): {cause}.")
+            if len(absent):
+                self.scope.caveats.append(
+                    f"{len(absent):,} of {len(wanted):,} genes are not in {layer}: {some(absent)}."
+                )
+            matrix = matrix[matrix.index.isin(wanted)]
+        if top := self.options["top_genes"]:
+            matrix = matrix[matrix.var(axis=1).rank(ascending=False, method="first") <= top]
+        return matrix
+
+    def _traits(self, name: str, marker: markers.TraitOf) -> pd.Series | pd.DataFrame | None:
+        value = self.options[name] or (marker.same_as and self.options[marker.same_as])
+        if not value or (marker.cohort != "cohort" and not self.options[marker.cohort]):
+            return None
+        cohort = self.cohort if marker.cohort == "cohort" else self._other(marker.cohort, self.options[marker.cohort])
+        if isinstance(marker, markers.TraitsOf):
+            return pd.concat([cohort.trait(trait, marker.kinds) for trait in dict.fromkeys(value)], axis=1)
+        return cohort.trait(value, marker.kinds)
+
+    def _table_file(self, text: str) -> pd.DataFrame:
+        if not (path := self.scope.file(text)):
+            raise InputError(f"There is no file {text}. Check the path.")
+        table = read_table(path).reset_index(drop=True)
+        typed = {name: as_trait(cells) for name, cells in table.items()}
+        return table.assign(**{str(name): values for name, values in typed.items() if values.dtype == float})
+
+    def _fetch(self, name: str, marker: markers.Input) -> Any:
+        value, scope = self.options.get(name), self.scope
+        absent_cohort = not self.options.get("cohort") and not self.method.is_required(name)
+        match marker:
+            case markers.MatrixOf():
+                return None if absent_cohort else self._features(self.options["layer"])
+            case markers.LayersOf():
+                return {layer: self._features(layer) for layer in value or self.cohort.continuous_layers()}
+            case markers.ClinicalOf():
+                return None if absent_cohort else self.cohort.clinical()
+            case markers.TraitOf():
+                return self._traits(name, marker)
+            case _ if not value:
+                return None
+            case markers.LayerOf():
+                optional = not self.method.is_required(name) and value == marker.layer
+                return (
+                    None if optional and value not in self.cohort.entry.details["layers"] else self.cohort.layer(value)
+                )
+            case markers.OtherCohorts():
+                return {cohort: self._other_matrix(name, cohort) for cohort in value}
+            case markers.OtherCohort():
+                return self._other_matrix(name, value)
+            case markers.GenesFrom():
+                return knowledge.gene_list(scope, value)
+            case markers.GeneSetsFrom():
+                return knowledge.gene_sets(scope, value)
+            case markers.ModulesFrom():
+                return knowledge.modules(scope, value, self.options.get("cohort"))
+            case markers.NetworkFrom():
+                return knowledge.network(scope, value)
+            case markers.NetworksFrom():
+                return [knowledge.network(scope, network) for network in value]
+            case markers.TableOf():
+                return scope.table(value, marker.table)
+            case markers.TableFile():
+                return self._table_file(value)
+        raise NotImplementedError(type(marker))

@@ -1,0 +1,97 @@
+"""The Python face of a workspace. The commands are thin calls to it."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from oncograph.files import workspace_folder
+from oncograph.study.project import Project, Request, find
+from oncograph.study.stored import Stored
+
+File = str | PathLike[str]
+
+
+class Workspace:
+    """A folder with a graph, cohorts and runs. Its server starts when first needed, and stays up."""
+
+    def __init__(self, path: File | None = None) -> None:
+        self.path = workspace_folder(path)
+        self.project = Project(self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection."""
+        self.project.close()
+
+    def __getitem__(self, name: str) -> Stored:
+        """Get a source, cohort or run by name."""
+        return Stored(self.project, find(self.project.entries(), name, "run", "source", "cohort"))
+
+    def load(self, kind: str, /, *files: File, name: str, replace: bool = False, **options: Any) -> Stored:
+        """Load files, as `oncograph load KIND` does. Loading the same again changes nothing."""
+        from oncograph.study.loading import find_load
+        from oncograph.study.loading.load import load
+        from oncograph.validation import validate
+
+        checked = validate(find_load(kind), options | ({"files": list(files)} if files else {}), f"load {kind}")
+        return Stored(self.project, *load(self.project, kind, checked, Request(name, replace)))
+
+    def analyze(self, method: str, /, *, name: str, replace: bool = False, **options: Any) -> Stored:
+        """Run a method on stored data and write its result back, as `oncograph analyze METHOD` does."""
+        from oncograph.analytics.registry import find_method
+        from oncograph.study.runner import analyze
+        from oncograph.validation import validate
+
+        declared = find_method(method)
+        checked = validate(declared.options, options, declared.name)
+        return Stored(self.project, *analyze(self.project, declared, checked, Request(name, replace)))
+
+    def run(self, study: File, *, replace: bool = False) -> dict[str, Stored]:
+        """Carry out a study file. Steps whose inputs and options are unchanged are skipped."""
+        return {step.name: step for step in self.steps(study, replace=replace)}
+
+    def steps(self, study: File, *, replace: bool = False) -> Iterator[Stored]:
+        """Like `run`, but yield each step as it ends."""
+        from oncograph.study.studyfile import read_study
+
+        for entry, changed in read_study(Path(study)).steps(self.project, replace):
+            yield Stored(self.project, entry, changed)
+
+    def cypher(self, text: str, /, *, write: bool = False, **parameters: Any) -> pd.DataFrame:
+        """Run Cypher. Without `write`, the server refuses any change."""
+        database = self.project.database
+        if not write:
+            return database.read(lambda: database.connection.frame(text, parameters))
+        with database.lock():
+            return database.connection.frame(text, parameters, write=True)
+
+    def runs(self) -> pd.DataFrame:
+        """List the runs. One is outdated when something that it read has been replaced."""
+        entries = self.project.entries()
+        rows = [
+            (name, run.method, run.details["parameters"].get("cohort"), run.created, run.is_outdated(entries))
+            for name, run in entries.items()
+            if run.kind == "run"
+        ]
+        return pd.DataFrame(rows, columns=["run", "method", "cohort", "created", "outdated"])
+
+    def sources(self) -> pd.DataFrame:
+        """List the sources and cohorts."""
+        rows = [
+            (name, entry.method, entry.details["accounts"][0]["kept"], entry.taxon, entry.created)
+            for name, entry in self.project.entries().items()
+            if entry.kind != "run"
+        ]
+        return pd.DataFrame(rows, columns=["source", "kind", "rows", "taxon", "created"])
+
+    def delete(self, name: str, *, cascade: bool = False) -> list[str]:
+        """Delete a source, cohort or run; with `cascade`, also the runs that rest on it. Return their names."""
+        return self.project.delete(name, "run", "source", "cohort", cascade=cascade)

@@ -1,0 +1,99 @@
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from hypothesis import settings
+
+import oncograph
+from oncograph.graph.connection import Connection
+from oncograph.server.local import LocalServer
+from support import ROOT, server_variables, shared, unavailable
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+# Tests clear the graph, so they must never see a developer's own server or workspace.
+for variable in [name for name in os.environ if name.startswith(("NEO4J_", "ONCOGRAPH_WORKSPACE"))]:
+    del os.environ[variable]
+
+
+@contextmanager
+def private_workspace(folder):
+    try:
+        with oncograph.open(folder) as opened:
+            yield opened
+    finally:
+        LocalServer(folder).stop()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a real Neo4j that tests share."""
+    with private_workspace(tmp_path_factory.mktemp("server")) as opened:
+        yield opened.project.database.connection.address
+
+
+def cleared_workspace(server, folder):
+    connection = Connection(server)
+    connection.rows("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS", write=True)
+    connection.rows("MATCH (n) DELETE n", write=True)
+    connection.close()
+    with oncograph.open(folder) as opened:
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in server_variables(server).items():
+                patch.setenv(name, value)
+            opened.project.entries()
+        yield opened
+
+
+@pytest.fixture
+def workspace(server, tmp_path):
+    """An empty workspace on the shared server."""
+    yield from cleared_workspace(server, tmp_path / "workspace")
+
+
+@pytest.fixture(scope="module")
+def module_workspace(server, tmp_path_factory):
+    """The same for a whole test file, which then must not use `workspace`."""
+    yield from cleared_workspace(server, tmp_path_factory.mktemp("workspace"))
+
+
+@pytest.fixture
+def private(tmp_path):
+    """An empty workspace with a server of its own, not yet started."""
+    with private_workspace(tmp_path / "my données") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def glioma(tmp_path_factory):
+    """The glioma example, run once on a server of its own. Tests may add to it, but change nothing in it."""
+    shared("data")
+    with private_workspace(tmp_path_factory.mktemp("glioma")) as opened:
+        opened.run(ROOT / "examples/glioma/study.toml")
+        yield opened
+
+
+@pytest.fixture
+def page():
+    """A page in headless Chromium. `page.problems` gathers console errors and requests that leave the machine."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        unavailable("needs chromium on the path")
+    with sync_playwright() as playwright:
+        opened = playwright.chromium.launch(executable_path=chromium).new_page()
+        opened.problems = []
+
+        def guard(route):
+            if route.request.url.startswith(("file:", "http://127.0.0.1:")):
+                route.continue_()
+            else:
+                opened.problems.append(f"request to {route.request.url}")
+                route.abort()
+
+        opened.route("**/*", guard)
+        opened.on("pageerror", lambda error: opened.problems.append(f"error: {error}"))
+        opened.on("console", lambda line: line.type == "error" and opened.problems.append(f"console: {line.text}"))
+        yield opened
