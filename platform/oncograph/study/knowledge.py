@@ -9,7 +9,7 @@ from oncograph.errors import InputError, unknown
 from oncograph.graph import reads
 from oncograph.study.project import ancestors
 from oncograph.study.scope import Scope
-from oncograph_loaders.text import read_lines
+from oncograph_loaders.delimited import read_list
 
 
 def gene_sets(scope: Scope, sources: Sequence[str]) -> GeneSets:
@@ -98,7 +98,7 @@ def gene_list(scope: Scope, items: Sequence[str]) -> list[str]:
         path = scope.file(item)
         if not path and (part or item.endswith((".txt", ".tsv", ".csv"))):
             raise InputError(f"There is no file '{item}', and no run or source '{name}'.")
-        names = [line.strip() for line in read_lines(path) if line.strip()] if path else [item]
+        names = read_list(path) if path else [item]
         genes += map(scope.resolver.symbols(names).__getitem__, names)
     return list(dict.fromkeys(genes))
 
@@ -111,5 +111,5 @@ def sample_list(scope: Scope, items: Sequence[str]) -> list[str]:
             samples += _selected(scope.table(item, "samples"), "sample")
         else:
             path = scope.file(item)
-            samples += [line.strip() for line in read_lines(path) if line.strip()] if path else [item]
+            samples += read_list(path) if path else [item]
     return samples
