@@ -40,6 +40,8 @@ class Scatter(Figure):
     y_scale: Scale = "linear"
     x_lines: tuple[float, ...] = ()
     y_lines: tuple[float, ...] = ()
+    x_ticks: dict[str, float] = field(default_factory=dict)
+    """Named positions in place of numbers on the x axis, such as chromosomes. They replace the legend."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,3 +95,11 @@ class NetworkDrawing(Figure):
     label: str | None = None
     arrows: bool | str = False
     """Whether edges have arrows, or the column that says so for each."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheets(Figure):
+    """A card for each value of `panel`, listing its rows. A column `run` links to that run's section.
+
+    A run that has sheets leads the report.
+    """

@@ -96,10 +96,11 @@ class Survival(Result):
         return notes
 
     def methods_text(self) -> str:
+        unit = "unit of expression" if self.kind == "gene" else "standard deviation"
         return (
             f"Association with {self.trait} was tested in {self.sample_count} samples ({self.event_count} events) by Cox "
             f"regression with Efron's ties{self.adjustment}, giving hazard "
-            f"ratios per {'unit of expression' if self.kind == 'gene' else 'standard deviation'}, and by the "
+            f"ratios per {unit}, and by the "
             "log-rank test between samples above and below the median."
         )
 

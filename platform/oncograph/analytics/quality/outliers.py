@@ -64,7 +64,7 @@ class Outliers(Result):
 
 def _adjacency(profiles: Array, similarity: str) -> Array:
     if similarity == "correlation":
-        return np.asarray((1 + np.nan_to_num(correlate(profiles, profiles))) / 2) ** 2
+        return np.asarray(((1 + np.nan_to_num(correlate(profiles, profiles))) / 2) ** 2)
     present = (~np.isnan(profiles)).astype(float)
     centred = np.nan_to_num(profiles - np.nansum(profiles, axis=0) / np.maximum(present.sum(axis=0), 1))
     one_sided = centred**2 @ present.T
