@@ -1,6 +1,6 @@
 """The Python face of a workspace. The commands are thin calls to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -9,7 +9,9 @@ import pandas as pd
 
 from oncograph.files import workspace_folder
 from oncograph.study.project import Project, Request, find
+from oncograph.study.querying.execute import run_cypher, run_query
 from oncograph.study.stored import Stored
+from oncograph_queries.catalogue import find_query
 
 File = str | PathLike[str]
 
@@ -65,13 +67,19 @@ class Workspace:
         for entry, changed in read_study(Path(study)).steps(self.project, replace):
             yield Stored(self.project, entry, changed)
 
-    def cypher(self, text: str, /, *, write: bool = False, **parameters: Any) -> pd.DataFrame:
-        """Run Cypher. Without `write`, the server refuses any change."""
-        database = self.project.database
-        if not write:
-            return database.read(lambda: database.connection.frame(text, parameters))
-        with database.lock():
-            return database.connection.frame(text, parameters, write=True)
+    def query(self, name: str, /, **parameters: Any) -> pd.DataFrame:
+        """Run a query of the catalogue, as `oncograph query NAME` does."""
+        return run_query(self.project, find_query(name), parameters)
+
+    def cypher(
+        self, text: str, parameters: Mapping[str, Any] | None = None, /, *, write: bool = False, **more: Any
+    ) -> pd.DataFrame:
+        """Run Cypher. Without `write`, the server refuses any change.
+
+        Parameters come as keywords or as a mapping, which also takes one that is named `write`.
+        Nodes and edges come back as dictionaries.
+        """
+        return run_cypher(self.project, text, {**(parameters or {}), **more}, write)
 
     def runs(self) -> pd.DataFrame:
         """List the runs. One is outdated when something that it read has been replaced."""

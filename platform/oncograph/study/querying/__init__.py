@@ -1,0 +1,1 @@
+"""Runs catalogue queries and users' own Cypher. A small query imports nothing heavy."""

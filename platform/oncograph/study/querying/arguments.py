@@ -1,0 +1,158 @@
+"""Checks the values given for a query's parameters, and turns names into what the graph calls them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from oncograph import progress
+from oncograph.errors import InputError, some, unknown
+from oncograph.graph.entry import Entry
+from oncograph.study.project import Project, find
+from oncograph.study.scope import Scope
+from oncograph_queries.catalogue import PLAIN_KINDS, Parameter, Query
+
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NODE_LABELS = {"module": "Module", "set": "GeneSet", "trait": "Trait"}
+
+
+def _plain(parameter: Parameter, text: str) -> Any:
+    if parameter.choices and text not in parameter.choices:
+        raise unknown(parameter.name, text, parameter.choices)
+    try:
+        match parameter.kind:
+            case "text":
+                return text
+            case "boolean":
+                return _BOOLEANS[text.lower()]
+            case "integer" if 0 <= int(text) < 2**31:
+                return int(text)
+            case "number" if math.isfinite(float(text)):
+                return float(text)
+    except (KeyError, ValueError):
+        pass
+    wanted = {"boolean": "true or false", "integer": "a whole number, 0 or more", "number": "a number"}
+    raise InputError(f"The parameter {parameter.name} must be {wanted[parameter.kind]}, not '{text}'.")
+
+
+def _is_file(text: str) -> bool:
+    return len(text) < 250 and Path(text).expanduser().is_file()
+
+
+class Arguments:
+    """Binds one query's parameters. Use it inside a read of the graph."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._rows = project.database.connection.rows
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.project, Path())
+
+    def bind(self, query: Query, given: Mapping[str, Any], partial: bool = False) -> dict[str, Any]:
+        """Give every parameter's value. With `partial`, a required one may be missing."""
+        for name in given:
+            if name not in query.parameters:
+                raise unknown(f"parameter of {query.name}", name, query.parameters)
+        values = {}
+        for name, parameter in query.parameters.items():
+            if given.get(name) is not None:
+                values[name] = self._value(parameter, given[name])
+            elif parameter.required and not partial:
+                raise InputError(f"{query.name} needs --param {name}=... ({parameter.type}). {parameter.help}")
+            else:
+                values[name] = parameter.default
+        return values
+
+    def _items(self, parameter: Parameter, value: Any) -> list[str]:
+        if isinstance(value, PathLike) or not isinstance(value, Iterable):
+            return [str(value)]
+        if not isinstance(value, str):
+            return [str(item) for item in value]
+        # The names of files and of gene sets may hold commas.
+        is_whole = _is_file(value) or (parameter.kind == "set" and self._nodes("set", value))
+        if is_whole or not parameter.is_list:
+            return [value]
+        return [part.strip() for part in value.split(",") if part.strip()]
+
+    def _value(self, parameter: Parameter, value: Any) -> Any:
+        items = self._items(parameter, value)
+        if parameter.kind == "gene":
+            values = self._genes(items)
+        elif parameter.kind in PLAIN_KINDS:
+            values = [_plain(parameter, item) for item in items]
+        else:
+            values = list(dict.fromkeys(self._name(parameter.kind, item) for item in items))
+        if parameter.required and not values:
+            raise InputError(f"The parameter {parameter.name} is empty. {parameter.help}")
+        if not parameter.is_list and len(values) != 1:
+            raise InputError(f"The parameter {parameter.name} takes one {parameter.kind}, not {len(values)}.")
+        return values if parameter.is_list else values[0]
+
+    def _entry(self, kind: Any, name: str) -> Entry:
+        entries = self.scope.entries
+        if kind in ("source", "run") and name in entries and entries[name].kind != kind:
+            raise InputError(f"'{name}' is a {entries[name].kind}, but this parameter takes a {kind}.")
+        entry = find(entries, name, *(("source", "cohort", "run") if kind == "entry" else (kind,)))
+        if entry.is_outdated(entries):
+            progress.say(f"Note: the run '{name}' rests on data that has since been replaced.")
+        return entry
+
+    def _nodes(self, kind: str, name: str) -> list[str]:
+        text = " UNION ".join(
+            f"MATCH (n:{_NODE_LABELS[kind]}) WHERE n.{by} = $name RETURN n.key AS key" for by in ("key", "id", "name")
+        )
+        return sorted(key for (key,) in self._rows(text, {"name": name}))
+
+    def _name(self, kind: str, name: str) -> str:
+        if kind not in _NODE_LABELS:
+            return self._entry(kind, name).name
+        keys = self._nodes(kind, name)
+        if len(keys) > 1:
+            raise InputError(f"'{name}' names several {kind}s. Give one of: {some(keys, 10)}.")
+        if not keys:
+            known = self._rows(f"MATCH (n:{_NODE_LABELS[kind]}) RETURN collect(n.key), collect(n.name)")[0]
+            raise unknown(kind, name, known[0] if "/" in name else known[0] + known[1])
+        return keys[0]
+
+    def _in_graph(self, symbols: list[str]) -> set[str]:
+        text = "MATCH (g:Gene) WHERE g.symbol IN $symbols RETURN collect(g.symbol)"
+        return set(self._rows(text, {"symbols": symbols})[0][0])
+
+    def _spelled_out(self, item: str) -> list[str]:
+        """Give the genes of a run, module, set or file, or the symbol of a gene that goes by another name."""
+        members = """CALL () { MATCH (n:Module {key: $key}) RETURN n UNION MATCH (n:GeneSet {key: $key}) RETURN n }
+            MATCH (n)<-[:IN_MODULE|MEMBER_OF]-(g) RETURN g.symbol ORDER BY g.symbol"""
+        if "/" in item and (rows := self._rows(members, {"key": item})):
+            return [symbol for (symbol,) in rows]
+        if item in self.scope.entries or "/" in item or item.endswith((".txt", ".tsv", ".csv")) or _is_file(item):
+            from oncograph.study.knowledge import gene_list
+
+            return gene_list(Scope(self.project, Path()), [item])
+        return [self._symbol(item)]
+
+    def _symbol(self, name: str) -> str:
+        taxa = sorted({entry.taxon for entry in self.scope.entries.values()} or {self.scope.taxon})
+        resolvers = [self.project.resolver(taxon) for taxon in taxa]
+        for resolver in resolvers:
+            symbol = resolver.symbols([name])[name]
+            if symbol != name or resolver.genes["symbol"].eq(name).any():
+                return symbol
+        if any("several genes" in note for resolver in resolvers for note in resolver.notes([name])):
+            raise InputError(f"'{name}' is a name of several genes. Give the approved symbol or an id.")
+        raise unknown("gene", name, self._rows("MATCH (g:Gene) RETURN collect(g.symbol)")[0][0])
+
+    def _genes(self, items: list[str]) -> list[str]:
+        symbols = self._in_graph(items) - self.scope.entries.keys()
+        genes = [gene for item in items for gene in ([item] if item in symbols else self._spelled_out(item))]
+        genes = list(dict.fromkeys(genes))
+        present = symbols if symbols.issuperset(genes) else self._in_graph(genes)
+        absent = [gene for gene in genes if gene not in present]
+        if absent and not present:
+            raise InputError(f"Nothing loaded so far mentions {some(absent)}. Load a source that covers it.")
+        if absent:
+            progress.say(f"Note: {len(absent):,} of {len(genes):,} genes are not in the graph: {some(absent)}.")
+        return [gene for gene in genes if gene in present]

@@ -1,0 +1,70 @@
+"""Runs Cypher and gives plain tables back."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from neo4j.graph import Node, Path, Relationship
+
+from oncograph import progress
+from oncograph.study.project import Project
+from oncograph.study.querying.arguments import Arguments
+from oncograph.study.querying.networks import giant_component, with_components
+from oncograph_queries.catalogue import Query
+
+FINISHES = {"components": with_components, "giant-component": giant_component}
+_BOOKKEEPING = ("revision", "record")
+
+
+def _caption(node: Node | None) -> str | None:
+    return None if node is None else node.get("symbol") or node.get("key") or node.get("name")
+
+
+def _properties(entity: Node | Relationship) -> dict[str, Any]:
+    return {key: _plain(value) for key, value in entity.items() if key not in _BOOKKEEPING}
+
+
+def _plain(value: Any) -> Any:
+    """Turn the driver's nodes, edges, paths and times into dictionaries, lists and text."""
+    match value:
+        case Node():
+            return _properties(value)
+        case Relationship():
+            ends = {"start": _caption(value.start_node), "end": _caption(value.end_node), "type": value.type}
+            return ends | _properties(value) | ends
+        case Path():
+            return [_plain(edge) for edge in value.relationships]
+        case list():
+            return [_plain(item) for item in value]
+        case dict():
+            return {key: _plain(item) for key, item in value.items()}
+    return value.iso_format() if hasattr(value, "iso_format") else value
+
+
+def run_cypher(project: Project, text: str, parameters: Mapping[str, Any], write: bool) -> pd.DataFrame:
+    database = project.database
+
+    def run() -> pd.DataFrame:
+        table = database.connection.frame(text, dict(parameters), write)
+        return table.assign(**{name: table[name].map(_plain) for name in table.select_dtypes(object)})
+
+    if not write:
+        return database.read(run)
+    with database.lock():
+        return run()
+
+
+def run_query(project: Project, query: Query, given: Mapping[str, Any]) -> pd.DataFrame:
+    """Give a catalogue query's rows. The table's `attrs` hold the query's name and its bound parameters."""
+
+    def run() -> tuple[pd.DataFrame, dict[str, Any]]:
+        values = Arguments(project).bind(query, given)
+        return project.database.connection.frame(query.text, values | {"draw": False}), values
+
+    with progress.task(f"Running {query.name}"):
+        table, values = project.database.read(run)
+    table = table.drop(columns="drawing", errors="ignore")
+    if query.finish:
+        table = FINISHES[query.finish](table)
+    table.attrs = {"query": query.name, "parameters": values}
+    return table

@@ -1,0 +1,51 @@
+"""Sees a table as a network, and finds its components."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from oncograph.errors import InputError, some
+
+DIRECTED_ENDS = (("regulator", "target"), ("start", "end"))
+
+
+def end_columns(table: pd.DataFrame) -> tuple[str, str]:
+    """Name the two columns that hold each edge's ends."""
+    names = [str(name) for name in table.columns]
+    pairs = [(name, f"{name[:-2]}_b") for name in names if name.endswith("_a")]
+    for first, second in [DIRECTED_ENDS[0], *pairs, DIRECTED_ENDS[1]]:
+        if first in names and second in names:
+            return first, second
+    raise InputError(
+        f"This result is not a network: its columns are {some(names, 8)}. A network has two columns such as "
+        "gene_a and gene_b, or regulator and target. Choose a table format such as tsv."
+    )
+
+
+def with_components(edges: pd.DataFrame) -> pd.DataFrame:
+    """Add each edge's `component`, from 1 for the largest, and its `size` in nodes. Ties go by first name."""
+    starts, ends = (edges[column].tolist() for column in end_columns(edges))
+    # Importing SciPy or NetworkX would take longer than a whole small query.
+    partners = defaultdict(list)
+    for start, end in zip(starts, ends, strict=True):
+        partners[start].append(end)
+        partners[end].append(start)
+    components, seen = [], set()
+    for origin in sorted(partners):
+        if origin not in seen:
+            seen.add(origin)
+            members = [origin]
+            for member in members:
+                unseen = set(partners[member]) - seen
+                seen |= unseen
+                members += unseen
+            components.append(members)
+    components.sort(key=len, reverse=True)
+    places = {node: (number, len(nodes)) for number, nodes in enumerate(components, 1) for node in nodes}
+    found = pd.DataFrame([places[start] for start in starts], edges.index, ["component", "size"], dtype=int)
+    return edges.assign(**found).sort_values("component", kind="stable", ignore_index=True)
+
+
+def giant_component(edges: pd.DataFrame) -> pd.DataFrame:
+    """Keep the edges of the component with the most nodes."""
+    return edges[:0] if edges.empty else with_components(edges).query("component == 1")[edges.columns]
