@@ -9,8 +9,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
+from oncograph.analytics.simulation.study import simulate
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -90,10 +89,4 @@ def time_r(folder, package, setup, timed, after=""):
 
 def modular_expression(genes, samples, seed=0):
     """Simulate log expression in which 70% of the genes follow one of 20 modules of unequal size."""
-    rng = np.random.default_rng(seed)
-    module = rng.choice(20, genes, p=np.arange(4, 24) / np.arange(4, 24).sum())
-    loading = (rng.uniform(0.4, 0.9, genes) * (rng.random(genes) < 0.7))[:, None]
-    values = rng.normal(size=(20, samples))[module] * loading
-    values += np.sqrt(1 - loading**2) * rng.normal(size=values.shape)
-    names = pd.Index([f"G{i}" for i in range(genes)], name="gene")
-    return pd.DataFrame(8 + values, names, [f"S{j}" for j in range(samples)]).round(4)
+    return simulate(genes, samples, modules=20, subtypes=1, seed=seed).cohort.expression

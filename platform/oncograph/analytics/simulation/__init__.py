@@ -1,0 +1,1 @@
+"""Synthetic studies with planted truth. Start from `simulation.study.simulate`."""
