@@ -13,11 +13,16 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "OncographError", "ServerError", "open"]
 
 
-def open(path: str | PathLike[str] | None = None) -> "Workspace":
-    """Open a workspace: `path`, else `$ONCOGRAPH_WORKSPACE`, else `./oncograph-workspace`."""
+def open(path: str | PathLike[str] | None = None, *, scheduler: str | None = None) -> "Workspace":
+    """Open a workspace: `path`, else `$ONCOGRAPH_WORKSPACE`, else `./oncograph-workspace`.
+
+    With `scheduler`, the address of a Dask scheduler, resampling runs on that cluster.
+    """
     from oncograph.workspace import Workspace
 
-    return Workspace(path)
+    workspace = Workspace(path)
+    workspace.project.scheduler = scheduler or workspace.project.scheduler
+    return workspace
 
 
 def __getattr__(name: str) -> ModuleType:

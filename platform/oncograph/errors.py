@@ -2,8 +2,12 @@
 
 from oncograph_loaders.errors import InputError, OncographError, some, unknown
 
-__all__ = ["InputError", "OncographError", "ServerError", "some", "unknown"]
+__all__ = ["InputError", "NothingToTest", "OncographError", "ServerError", "some", "unknown"]
 
 
 class ServerError(OncographError):
     """Neo4j could not be installed, started or reached."""
+
+
+class NothingToTest(InputError):
+    """An earlier run selected nothing for this one to work on."""

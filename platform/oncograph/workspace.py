@@ -67,6 +67,12 @@ class Workspace:
         for entry, changed in read_study(Path(study)).steps(self.project, replace):
             yield Stored(self.project, entry, changed)
 
+    def report(self, *runs: str, out: File | None = None, title: str | None = None) -> Path:
+        """Write the HTML report on these runs (default: all) to `out`, or into the workspace. Return its path."""
+        from oncograph.report.document import write_report
+
+        return write_report(self.project, Path(out or self.path / "report.html").resolve(), runs, title)
+
     def query(self, name: str, /, **parameters: Any) -> pd.DataFrame:
         """Run a query of the catalogue, as `oncograph query NAME` does."""
         return run_query(self.project, find_query(name), parameters)

@@ -1,7 +1,7 @@
 """`analyze` and `methods`."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
@@ -12,16 +12,20 @@ from oncograph.cli.generated import command, lazy_group
 
 app = typer.Typer()
 
+SchedulerOption = Annotated[str | None, typer.Option(help="Run resampling on the Dask scheduler at this address.")]
+
 
 def _method_command(name: str) -> Any:
-    def analyze(workspace: Path | None, out: Path | None, **options: Any) -> None:
-        with oncograph.open(workspace) as opened:
+    def analyze(workspace: Path | None, out: Path | None, scheduler: str | None = None, **options: Any) -> None:
+        with oncograph.open(workspace, scheduler=scheduler) as opened:
             stored = opened.analyze(name, **options)
             print_stored(stored)
             save_stored(stored, out)
 
     method = find_method(name)
-    return command(name, f"{method.description}\n\n{method.citation}.", method.options, analyze)
+    return command(
+        name, f"{method.description}\n\n{method.citation}.", method.options, analyze, scheduler=SchedulerOption
+    )
 
 
 app.add_typer(

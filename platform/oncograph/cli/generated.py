@@ -47,8 +47,8 @@ def _parameter(name: str, field: "FieldInfo") -> tuple[Any, Any]:
     return Annotated[kind | None if default is None else kind, option], default
 
 
-def command(name: str, help: str, model: "type[BaseModel]", action: Callable[..., None]) -> Any:
-    """Make a command with a model's fields as options. `action` takes them, and the common ones, by name."""
+def command(name: str, help: str, model: "type[BaseModel]", action: Callable[..., None], **more: Any) -> Any:
+    """Make a command with a model's fields as options. `action` takes them, the common ones and `more` by name."""
 
     def call(**values: Any) -> None:
         given = {key: value for key, value in values.items() if value is not None or key in _COMMON}
@@ -60,6 +60,7 @@ def command(name: str, help: str, model: "type[BaseModel]", action: Callable[...
         )
 
     parameters = {key: _parameter(key, field) for key, field in model.model_fields.items()} | _COMMON
+    parameters |= {key: (annotation, None) for key, annotation in more.items()}
     call.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
         [
             inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

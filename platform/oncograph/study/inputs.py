@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncograph.analytics.core import inputs as markers
 from oncograph.analytics.core.method import Method
-from oncograph.errors import InputError, some
+from oncograph.errors import InputError, NothingToTest, some
 from oncograph.graph.entry import Entry
 from oncograph.study import knowledge
 from oncograph.study.cohorts import CohortView
@@ -70,14 +70,18 @@ class Inputs:
     def _other_matrix(self, option: str, name: str) -> pd.DataFrame:
         return self._other(option, name).layer(self.options.get("layer") or "expression")
 
+    def _gene_list(self, items: list[str]) -> list[str]:
+        if not (genes := knowledge.gene_list(self.scope, items)):
+            raise NothingToTest(f"there are no genes in {some(items)}.")
+        return genes
+
     def _features(self, layer: str) -> pd.DataFrame:
         matrix = self.cohort.layer(layer)
         if items := self.options["genes"]:
-            wanted = knowledge.gene_list(self.scope, items)
+            wanted = self._gene_list(items)
             absent = pd.Index(wanted).difference(matrix.index)
             if len(absent) == len(wanted):
-                cause = f"'{layer}' has none of the genes {some(wanted)}" if wanted else "that list is empty"
-                raise InputError(f"No genes are left for {self.method.name} by `genes` ({some(items)}): {cause}.")
+                raise InputError(f"'{layer}' of '{self.cohort.entry.name}' has none of the genes {some(wanted)}.")
             if len(absent):
                 self.scope.caveats.append(
                     f"{len(absent):,} of {len(wanted):,} genes are not in {layer}: {some(absent)}."
@@ -127,7 +131,7 @@ class Inputs:
             case markers.OtherCohort():
                 return self._other_matrix(name, value)
             case markers.GenesFrom():
-                return knowledge.gene_list(scope, value)
+                return self._gene_list(value)
             case markers.GeneSetsFrom():
                 return knowledge.gene_sets(scope, value)
             case markers.ModulesFrom():

@@ -1,6 +1,8 @@
 """A workspace's graph and files, kept in step."""
 
+import os
 import re
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -64,6 +66,7 @@ def ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[Entry]:
 class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.scheduler = os.environ.get("ONCOGRAPH_SCHEDULER")
 
     @cached_property
     def database(self) -> Database:
@@ -89,6 +92,9 @@ class Project:
         if name not in entry.tables:
             raise InputError(f"The {entry.kind} '{entry.name}' has no table '{name}', only {some(entry.tables, 20)}.")
         return self.store.get(entry.tables[name])
+
+    def figure_folder(self, entry: Entry) -> Path:
+        return self.folder / "figures" / entry.fingerprint[:32]
 
     def is_whole(self, entry: Entry) -> bool:
         return all(map(self.store.has, entry.tables.values()))
@@ -127,4 +133,7 @@ class Project:
         return [entry.name for entry in doomed]
 
     def _tidy(self) -> None:
-        self.store.keep_only({name for entry in self.database.entries().values() for name in entry.tables.values()})
+        entries = self.database.entries().values()
+        self.store.keep_only({name for entry in entries for name in entry.tables.values()})
+        for folder in set(self.folder.glob("figures/*")) - set(map(self.figure_folder, entries)):
+            shutil.rmtree(folder, ignore_errors=True)

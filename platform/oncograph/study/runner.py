@@ -1,7 +1,9 @@
 """Runs a declared method in a workspace and stores its result with its lineage."""
 
 import json
+import shutil
 import time
+from contextlib import nullcontext
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
@@ -10,11 +12,14 @@ from typing import Any
 from pydantic import BaseModel
 
 from oncograph import progress
+from oncograph.analytics.common.resampling import executing_with, on_threads
 from oncograph.analytics.core.method import Method
-from oncograph.analytics.core.result import Edges, Result
-from oncograph.errors import InputError
+from oncograph.analytics.core.result import Edges, Result, Untested
+from oncograph.errors import InputError, NothingToTest
 from oncograph.files import checksum, digest
 from oncograph.graph.entry import Entry
+from oncograph.study.checkpoints import Checkpoints
+from oncograph.study.cluster import cluster
 from oncograph.study.inputs import Inputs
 from oncograph.study.project import Project, Request, ancestors
 from oncograph.study.scope import Scope
@@ -66,17 +71,32 @@ def analyze(project: Project, method: Method, options: BaseModel, request: Reque
         return old, False
     request.check_free(old, "run", is_rerun)
 
-    def read() -> tuple[Inputs, dict[str, Any]]:
+    def read() -> tuple[Inputs, dict[str, Any] | Untested]:
         inputs = Inputs(Scope(project, request.base), method, asked)
-        return inputs, inputs.fetch()
+        try:
+            return inputs, inputs.fetch()
+        except NothingToTest as cause:
+            return inputs, Untested(str(cause))
 
     inputs, data = project.database.read(read)
     scope = inputs.scope
     if any(earlier.name == request.name for used in scope.used.values() for earlier in ancestors(used, scope.entries)):
         raise InputError(f"The run '{request.name}' cannot replace a run that it rests on. Choose another name.")
+    used = {name: entry.fingerprint for name, entry in scope.used.items()}
+    fingerprint = digest([method.name, asked, used, list(scope.files.values()), version("oncograph")])
+    unfinished = project.folder / "unfinished" / request.name
+
     started = time.perf_counter()
-    with progress.task(f"Running {request.name} ({method.name})"):
-        result = method.function(**data, **{name: getattr(options, name) for name in method.settings.model_fields})
+    if isinstance(data, Untested):
+        result: Result = data
+    else:
+        settings = {name: getattr(options, name) for name in method.settings.model_fields}
+        with (
+            cluster(project.scheduler) if project.scheduler else nullcontext(on_threads) as executor,
+            executing_with(Checkpoints(unfinished / fingerprint, executor)),
+            progress.task(f"Running {request.name} ({method.name})"),
+        ):
+            result = method.function(**data, **settings)
     seconds = time.perf_counter() - started
 
     fragment = to_fragment(request.name, result.graph(), scope)
@@ -86,8 +106,6 @@ def analyze(project: Project, method: Method, options: BaseModel, request: Reque
         "seed": inputs.options.get("seed"),
         **{name: json.dumps(details[name]) for name in ("parameters", "versions", "edge_rules")},
     }
-    used = {name: entry.fingerprint for name, entry in scope.used.items()}
-    fingerprint = digest([method.name, asked, used, list(scope.files.values()), version("oncograph")])
     entry = Entry(
         "run",
         request.name,
@@ -102,4 +120,6 @@ def analyze(project: Project, method: Method, options: BaseModel, request: Reque
         request.study,
     )
     tables = {name: table.reset_index(drop=True) for name, table in result.tables().items()}
-    return project.save(entry, tables, fragment, old), True
+    saved = project.save(entry, tables, fragment, old)
+    shutil.rmtree(unfinished, ignore_errors=True)
+    return saved, True

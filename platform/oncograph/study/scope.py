@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from oncograph.errors import InputError
+from oncograph.errors import InputError, NothingToTest
 from oncograph.files import checksum
 from oncograph.graph.entry import Entry, reference
 from oncograph.graph.schema import EntryKind
@@ -44,6 +44,8 @@ class Scope:
         if entry.is_outdated(self.entries):
             raise InputError(f"The run '{name}' rests on data that has since been replaced. Run it again first.")
         self.used[name] = entry
+        if cause := entry.details.get("values", {}).get("nothing_to_test"):
+            raise NothingToTest(cause)
         return entry
 
     def table(self, run: str, name: str) -> pd.DataFrame:

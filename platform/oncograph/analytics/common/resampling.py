@@ -2,12 +2,17 @@
 
 Parts run on threads, so their work should release the GIL: NumPy, BLAS or a `kernel`. A part's function is
 defined at module level and takes large arrays as shared arguments, so that it can be sent to other machines.
+BLAS uses one thread inside a part, so results do not depend on the number of workers.
 """
 
+import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache, partial
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from joblib import cpu_count
@@ -18,22 +23,54 @@ from oncograph import progress
 T = TypeVar("T")
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
+class Executor(Protocol):
+    """Yields `function(part, *shared)` for each part, in order."""
+
+    def __call__(self, function: Callable[..., T], parts: Sequence[Any], *shared: Any) -> Iterator[T]: ...
+
+
+_executor: ContextVar[Executor | None] = ContextVar("executor", default=None)
+_this_thread = threading.local()
+
+
+@lru_cache(1)
+def _thread_pools(modules_loaded: int) -> ThreadpoolController:
+    """Finding the loaded BLAS libraries is slow, and only an import can add one."""
     return ThreadpoolController()
+
+
+def enter_worker() -> None:
+    """Mark this thread as a worker, inside which further parts run one after another."""
+    _this_thread.is_worker = True
 
 
 def on_threads(function: Callable[..., T], parts: Sequence[Any], *shared: Any) -> Iterator[T]:
     """Yield `function(part, *shared)` in order, always from this process, so parts may write in place."""
-    with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(cpu_count()) as pool:
+    if getattr(_this_thread, "is_worker", False):
+        yield from (function(part, *shared) for part in parts)
+        return
+    with (
+        _thread_pools(len(sys.modules)).limit(limits=1, user_api="blas"),
+        ThreadPoolExecutor(cpu_count(), initializer=enter_worker) as pool,
+    ):
         yield from pool.map(lambda part: function(part, *shared), parts)
+
+
+@contextmanager
+def executing_with(executor: Executor) -> Iterator[None]:
+    """Send the work of `map_parts` and `resample` to `executor`."""
+    token = _executor.set(executor)
+    try:
+        yield
+    finally:
+        _executor.reset(token)
 
 
 def map_parts(function: Callable[..., T], parts: Sequence[Any], *shared: Any, label: str) -> list[T]:
     """Return `function(part, *shared)` for each part, in order. Parts must not change what they share."""
     results = []
     with progress.task(label, len(parts)) as advance:
-        for result in on_threads(function, parts, *shared):
+        for result in (_executor.get() or on_threads)(function, parts, *shared):
             results.append(result)
             advance(1)
     return results

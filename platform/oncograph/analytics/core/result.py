@@ -88,3 +88,16 @@ class Result:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """Write "1 gene" or "1,200 genes"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@dataclass(frozen=True, repr=False)
+class Untested(Result):
+    """Stands for a run whose input was an empty selection, so that a study goes on."""
+
+    nothing_to_test: str
+
+    def findings(self) -> list[str]:
+        return [f"Nothing to test: {self.nothing_to_test}"]
+
+    def methods_text(self) -> str:
+        return "This step was not carried out, as there was nothing to test."
