@@ -20,8 +20,11 @@ def own_server() -> Address | None:
     """Give the user's own server, if the environment names one."""
     if not (uri := os.environ.get("NEO4J_URI")):
         return None
-    if "@" in uri:
-        raise ServerError("NEO4J_URI must not hold a login. Use NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if not uri.startswith(("bolt", "neo4j")) or "@" in uri:
+        raise ServerError(
+            "NEO4J_URI should look like bolt://HOST:7687 or neo4j+s://HOST, "
+            "with the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
     return Address(
         uri,
         os.environ.get("NEO4J_USERNAME") or "neo4j",

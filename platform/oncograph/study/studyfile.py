@@ -1,5 +1,6 @@
 """Study files: reading one, checking all of it, and carrying out its steps."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,10 +50,15 @@ class Study:
     loads: dict[str, tuple[str, Load]]
     runs: dict[str, tuple[Method, BaseModel]]
 
+    @property
+    def slug(self) -> str:
+        """A file name for it. A study without a name goes by its path."""
+        return "-".join(re.findall(r"\w+", self.name.removesuffix(".toml"))[-3:]) or "study"
+
     def steps(self, project: Project, replace: bool = False) -> Iterator[tuple[Entry, bool]]:
         """Carry out each step. Yield its entry, and whether it had to be done."""
         for name in [*self.loads, *self.runs]:
-            request = Request(name, replace, str(self.name), self.path.parent)
+            request = Request(name, replace, self.name, self.path.parent)
             with _located(self.path, name):
                 done = (
                     load(project, *self.loads[name], request)

@@ -1,0 +1,112 @@
+"""Turns a run's figure descriptions into SVG and PNG files, drawn once and kept in the workspace."""
+
+import math
+import shutil
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import pandas as pd
+from matplotlib.figure import Figure as Canvas
+
+from oncograph.analytics.core import figures as spec
+from oncograph.files import replacing
+from oncograph.report import plots
+from oncograph.report.network_plot import network
+from oncograph.study.stored import Stored
+
+MOST_PANELS = 12
+WIDTH = 7.0
+FORMATS = ("svg", "png")
+
+STYLE = {
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "savefig.dpi": 200,
+    "svg.hashsalt": "oncograph",
+    # Users' labels may hold dollar signs.
+    "text.parse_math": False,
+}
+DRAWERS: dict[type[spec.Figure], Callable[..., None]] = {
+    spec.Scatter: plots.scatter,
+    spec.Bars: plots.bars,
+    spec.Heatmap: plots.heatmap,
+    spec.Boxes: plots.boxes,
+    spec.SurvivalCurves: plots.survival_curves,
+    spec.Dendrogram: plots.dendrogram,
+    spec.NetworkDrawing: network,
+}
+
+
+def panels(figure: spec.Figure, table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """Give the rows that a figure shows, by panel."""
+    for column, value in figure.where.items():
+        table = table[table[column] == value]
+    groups = table.groupby(figure.panel, sort=False, observed=True) if figure.panel else [("", table)]
+    return {str(name): rows[: figure.top] for name, rows in groups if len(rows)}
+
+
+def _layout(figure: spec.Figure, parts: list[pd.DataFrame]) -> tuple[int, list[float]]:
+    """Give the number of columns of panels, and each row's height in inches."""
+    if isinstance(figure, spec.Bars):
+        return 1, [0.35 + 0.18 * len(rows) for rows in parts]
+    if isinstance(figure, spec.Heatmap):
+        return 1, [min(0.9 + (0.32 if figure.note else 0.2) * rows[figure.row].nunique(), 9) for rows in parts]
+    if len(parts) == 1:
+        return 1, [5.6 if isinstance(figure, spec.NetworkDrawing) else 3.4]
+    columns = 2 if len(parts) in (2, 4) else 4 if isinstance(figure, spec.Boxes) else 3
+    return columns, [2.6 if columns == 2 else 1.9] * math.ceil(len(parts) / columns)
+
+
+def draw(figure: spec.Figure, tables: plots.Tables) -> Canvas:
+    parts = dict(list(panels(figure, tables[figure.table]).items())[:MOST_PANELS])
+    columns, heights = _layout(figure, list(parts.values()))
+    canvas = Canvas((WIDTH, sum(heights) + 0.4), layout="constrained")
+    grid = canvas.add_gridspec(len(heights), columns, height_ratios=heights)
+    for position, (name, rows) in enumerate(parts.items()):
+        shared_scale = canvas.axes[0] if position and isinstance(figure, spec.Bars) else None
+        axes = canvas.add_subplot(grid[position], sharex=shared_scale)
+        DRAWERS[type(figure)](axes, figure, rows, tables)
+        axes.set_title(textwrap.fill(name, 90 // columns))
+        if position % columns:
+            axes.set_ylabel("")
+        if position < len(parts) - columns:
+            axes.set_xlabel("")
+    return canvas
+
+
+def described(stored: Stored) -> Iterator[spec.Figure]:
+    """Yield a run's figures that have something to show."""
+    for record in stored.entry.details.get("figures", ()):
+        fields: dict[str, Any] = dict(record)
+        figure = getattr(spec, fields.pop("kind"))(**fields)
+        if figure.table in stored and len(table := stored[figure.table]) and panels(figure, table):
+            yield figure
+
+
+def figure_files(stored: Stored, figure: spec.Figure) -> list[Path]:
+    """Give a figure's file in each format, drawing it if that has not been done."""
+    paths = [stored.project.figure_folder(stored.entry) / f"{figure.name}.{suffix}" for suffix in FORMATS]
+    if not all(path.exists() for path in paths):
+        with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            canvas = draw(figure, dict(stored))
+            for path in paths:
+                with replacing(path) as draft:
+                    canvas.savefig(draft, metadata={"Date": None} if path.suffix == ".svg" else None)
+                canvas.set_layout_engine("none")
+    return paths
+
+
+def save_figures(stored: Stored, folder: Path) -> None:
+    for figure in described(stored):
+        for path in figure_files(stored, figure) if type(figure) in DRAWERS else ():
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / path.name)

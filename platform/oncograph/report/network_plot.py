@@ -1,0 +1,47 @@
+"""Draws a network figure for print."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from oncograph.analytics.core import figures as spec
+from oncograph.report import plots
+from oncograph.report.palette import BASE, MUTED, category_colors
+
+MOST_EDGES = 1500
+MOST_LABELS = 60
+
+
+def shown(figure: spec.NetworkDrawing, rows: pd.DataFrame, tables: plots.Tables) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Give the nodes, their id first, and the edges that a drawing shows."""
+    edges = rows[:MOST_EDGES]
+    ends = pd.Series(pd.unique(edges.iloc[:, :2].to_numpy().ravel()))
+    if not figure.nodes:
+        return ends.to_frame("node"), edges
+    known = tables[figure.nodes].drop_duplicates(column := tables[figure.nodes].columns[0])
+    return ends.to_frame(column).merge(known, how="left"), edges
+
+
+def network(axes: Axes, figure: spec.NetworkDrawing, rows: pd.DataFrame, tables: plots.Tables) -> None:
+    nodes, edges = shown(figure, rows, tables)
+    pairs = np.column_stack([pd.Index(nodes.iloc[:, 0]).get_indexer(edges.iloc[:, end]) for end in (0, 1)])
+    places = np.array([place for _, place in sorted(nx.spring_layout(nx.Graph(pairs.tolist()), seed=0).items())])
+    directed = (
+        edges[figure.arrows].to_numpy(bool) if isinstance(figure.arrows, str) else np.full(len(edges), figure.arrows)
+    )
+    axes.add_collection(LineCollection(list(places[pairs[~directed]]), colors=MUTED, linewidths=0.6, zorder=1))
+    for start, end in places[pairs[directed]]:
+        arrow = {"arrowstyle": "-|>", "color": "#8a909b", "lw": 0.6, "shrinkA": 3, "shrinkB": 4, "mutation_scale": 7}
+        axes.annotate("", end, start, arrowprops=arrow, zorder=1)
+
+    degree = np.bincount(pairs.ravel(), minlength=len(nodes))
+    colors = category_colors(nodes[figure.color]) if figure.color else {}
+    fill = [colors[str(name)] for name in nodes[figure.color]] if figure.color else BASE
+    axes.scatter(*places.T, s=14 + 60 * degree / degree.max(), c=fill, edgecolors="white", linewidths=0.5, zorder=2)
+    plots.legend(axes, plots.title_of(figure, figure.color or ""), colors)
+    central = np.argsort(-degree, kind="stable")[:MOST_LABELS]
+    labels = nodes[figure.label or nodes.columns[0]].iloc[central].map(lambda name: plots.shortened(str(name), 32))
+    plots.label_points(axes, places[central], labels)
+    axes.set_axis_off()

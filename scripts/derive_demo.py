@@ -1,0 +1,28 @@
+"""Derive the demo's data from the public files in ../shared. Credits are in the demo folder's README.
+
+Usage: python scripts/derive_demo.py
+"""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+
+ROOT = Path(__file__).parents[1]
+DATA, DEMO = ROOT.parent / "shared/data", ROOT / "platform/oncograph/demo"
+BLADDER = DATA / "cohorts/bladder_dyrskjot"
+
+
+def read(path):
+    return pd.read_csv(path, sep="\t", index_col=0)
+
+
+def write(table, name):
+    table.to_csv(DEMO / name, sep="\t", compression={"method": "gzip", "mtime": 0} if name.endswith(".gz") else None)
+
+
+symbols = read(BLADDER / "gpl96_probe_to_gene.tsv")["gene_symbol"].dropna()
+symbols = symbols[~symbols.str.contains("///")].rename("gene")
+write(read(BLADDER / "expression.tsv.gz").groupby(symbols).median().round(3), "expression.tsv.gz")
+write(read(BLADDER / "clinical.tsv").drop(columns="sample_number"), "clinical.tsv")
+shutil.copyfile(DATA / "knowledge/reactome/ReactomePathways.gmt.gz", DEMO / "reactome.gmt.gz")
