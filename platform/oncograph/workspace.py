@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
@@ -12,6 +12,11 @@ from oncograph.study.project import Project, Request, find
 from oncograph.study.querying.execute import run_cypher, run_query
 from oncograph.study.stored import Stored
 from oncograph_queries.catalogue import find_query
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from oncograph.study.comparison import Comparison
 
 File = str | PathLike[str]
 
@@ -28,6 +33,9 @@ class Workspace:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.path)!r})"
 
     def close(self) -> None:
         """Close the connection."""
@@ -86,6 +94,41 @@ class Workspace:
         Nodes and edges come back as dictionaries.
         """
         return run_cypher(self.project, text, {**(parameters or {}), **more}, write)
+
+    def network(self, what: str | pd.DataFrame | Stored, /, **parameters: Any) -> "nx.Graph":
+        """Give a catalogue query's network, a table of edges, or a run or source, as a NetworkX graph."""
+        from oncograph.report.exports.formats import drawing_of
+        from oncograph.report.exports.networks import to_networkx
+
+        return to_networkx(drawing_of(self.query(what, **parameters) if isinstance(what, str) else what))
+
+    def subgraph(self, what: str | pd.DataFrame | Stored, /, **parameters: Any) -> Any:
+        """Like `network`, as a py2neo `Subgraph`, or None if it is empty. Needs the extra `py2neo`."""
+        from oncograph.report.exports.formats import drawing_of
+        from oncograph.report.exports.networks import to_py2neo
+
+        return to_py2neo(drawing_of(self.query(what, **parameters) if isinstance(what, str) else what))
+
+    def export(
+        self, what: str | pd.DataFrame | Stored, path: File, *, format: str | None = None, table: str | None = None
+    ) -> None:
+        """Write a table, or a run, source or cohort by name, in the format that the file's name ends in."""
+        from oncograph.report.exports.formats import export
+
+        export(self[what] if isinstance(what, str) else what, Path(path).expanduser(), format, table)
+
+    def save_components(self, edges: pd.DataFrame, *, name: str, replace: bool = False) -> Stored:
+        """Store the connected components of a catalogue query's network as a run with modules."""
+        from oncograph.study.querying.keeping import keep_components
+
+        return Stored(self.project, *keep_components(self.project, edges, Request(name, replace)))
+
+    def compare(self, first: str, second: str) -> "Comparison":
+        """Compare two runs' options, inputs and results."""
+        from oncograph.study.comparison import compare
+
+        entries = self.project.entries()
+        return compare(*(Stored(self.project, find(entries, name, "run")) for name in (first, second)))
 
     def runs(self) -> pd.DataFrame:
         """List the runs. One is outdated when something that it read has been replaced."""

@@ -1,5 +1,8 @@
 """Options and output that several commands share."""
 
+import math
+import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,10 +19,68 @@ WorkspaceOption = Annotated[
 ]
 OutOption = Annotated[Path | None, typer.Option("--out", help="Write the tables as TSV, and any figures, here.")]
 ReplaceOption = Annotated[bool, typer.Option("--replace", help="Replace what already has this name.")]
+FormatOption = Annotated[
+    str | None,
+    typer.Option(
+        "--format", help="table, tsv, csv, json, xlsx, gmt, graphml, cx2, sif or html. Default: by the name of --out."
+    ),
+]
+FileOption = Annotated[Path | None, typer.Option("--out", help="Write to this file, not to standard output.")]
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value))
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.0f}" if value.is_integer() else f"{value:.4g}"
+    # Control characters in a name must not reach the terminal.
+    return "" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
+
+
+def table_text(table: "pd.DataFrame") -> str:
+    """Lay a table out in columns, numbers to the right. Columns with no value at all are left out."""
+    columns = []
+    for name, values in table.items():
+        if any(cells := [_shown(value) for value in values.tolist()]) or table.shape[1] == 1:
+            width = max(map(len, [str(name), *cells]))
+            align = str.rjust if values.dtype.kind in "iuf" else str.ljust
+            columns.append([align(text, width) for text in [str(name), *cells]])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)) if len(table) else "No rows."
 
 
 def print_table(table: "pd.DataFrame") -> None:
-    print(table.to_string(index=False, na_rep="", float_format="{:.4g}".format) if len(table) else "No rows.")
+    print(table_text(table))
+
+
+def output_format(given: str | None, out: Path | None) -> str:
+    """Check the format before any work is done."""
+    if given == "table" or not (given or out):
+        return "table"
+    from oncograph.report.exports.formats import choose_format
+
+    return choose_format(given, out)
+
+
+def emit(what: "pd.DataFrame | Stored", file_format: str, out: Path | None, table: str | None = None) -> None:
+    """Send a result to a file, or to standard output."""
+    if file_format == "table":
+        from oncograph.report.exports.tables import with_index
+        from oncograph.study.stored import Stored
+
+        text = table_text(
+            with_index((what[table] if table else what.main_table()) if isinstance(what, Stored) else what)
+        )
+        if out:
+            out.write_text(text + "\n", encoding="utf-8")
+        else:
+            print(text)
+        return
+    from oncograph.report.exports.formats import export, render
+
+    if out:
+        export(what, out, file_format, table)
+    else:
+        sys.stdout.buffer.write(render(what, file_format, table))
 
 
 def print_stored(stored: "Stored") -> None:

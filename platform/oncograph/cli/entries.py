@@ -50,6 +50,13 @@ def show(name: str, out: OutOption = None, workspace: WorkspaceOption = None) ->
         save_stored(stored, out)
 
 
+@runs.command()
+def compare(first: str, second: str, workspace: WorkspaceOption = None) -> None:
+    """Show how two runs differ in options and inputs, and how far their results agree."""
+    with oncograph.open(workspace) as opened:
+        print(opened.compare(first, second))
+
+
 @runs.command("delete")
 def delete_run(name: str, cascade: Cascade = False, workspace: WorkspaceOption = None) -> None:
     """Delete a run with its edges and tables."""

@@ -47,6 +47,8 @@ class Arguments:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._rows = project.database.connection.rows
+        self.gene_groups: list[str] = []
+        """The entries, modules and sets that stood for genes."""
 
     @cached_property
     def scope(self) -> Scope:
@@ -71,7 +73,9 @@ class Arguments:
         if isinstance(value, PathLike) or not isinstance(value, Iterable):
             return [str(value)]
         if not isinstance(value, str):
-            return [str(item) for item in value]
+            return [item for part in value for item in self._items(parameter, part)]
+        if "," not in value:
+            return [value.strip()] if value.strip() else []
         # The names of files and of gene sets may hold commas.
         is_whole = _is_file(value) or (parameter.kind == "set" and self._nodes("set", value))
         if is_whole or not parameter.is_list:
@@ -124,6 +128,8 @@ class Arguments:
 
     def _spelled_out(self, item: str) -> list[str]:
         """Give the genes of a run, module, set or file, or the symbol of a gene that goes by another name."""
+        if item.partition("/")[0] in self.scope.entries:
+            self.gene_groups.append(item)
         members = """CALL () { MATCH (n:Module {key: $key}) RETURN n UNION MATCH (n:GeneSet {key: $key}) RETURN n }
             MATCH (n)<-[:IN_MODULE|MEMBER_OF]-(g) RETURN g.symbol ORDER BY g.symbol"""
         if "/" in item and (rows := self._rows(members, {"key": item})):

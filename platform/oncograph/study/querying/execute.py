@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 from neo4j.graph import Node, Path, Relationship
 
-from oncograph import progress
 from oncograph.study.project import Project
 from oncograph.study.querying.arguments import Arguments
 from oncograph.study.querying.networks import giant_component, with_components
@@ -58,13 +57,20 @@ def run_query(project: Project, query: Query, given: Mapping[str, Any]) -> pd.Da
     """Give a catalogue query's rows. The table's `attrs` hold the query's name and its bound parameters."""
 
     def run() -> tuple[pd.DataFrame, dict[str, Any]]:
-        values = Arguments(project).bind(query, given)
-        return project.database.connection.frame(query.text, values | {"draw": False}), values
+        arguments = Arguments(project)
+        values = arguments.bind(query, given)
+        about = {"query": query.name, "parameters": values, "gene_groups": arguments.gene_groups}
+        return project.database.connection.frame(query.text, values | {"draw": False}), about
 
-    with progress.task(f"Running {query.name}"):
-        table, values = project.database.read(run)
+    table, about = project.database.read(run)
     table = table.drop(columns="drawing", errors="ignore")
     if query.finish:
         table = FINISHES[query.finish](table)
-    table.attrs = {"query": query.name, "parameters": values}
+    table.attrs = about
     return table
+
+
+def browser_text(project: Project, query: Query, given: Mapping[str, Any]) -> str:
+    """Give a query ready to paste. Only values that have to be checked need the server."""
+    values = project.database.read(lambda: Arguments(project).bind(query, given, partial=True)) if given else {}
+    return query.for_browser(values)

@@ -1,12 +1,27 @@
 """Sees a table as a network, and finds its components."""
 
 from collections import defaultdict
+from typing import Any
 
 import pandas as pd
 
 from oncograph.errors import InputError, some
 
 DIRECTED_ENDS = (("regulator", "target"), ("start", "end"))
+UNDIRECTED_TYPES = ("INTERACTS_WITH", "COEXPRESSED_WITH", "GRN_LINK", "REWIRED_WITH", "OVERLAPS")
+
+
+def _edges_in(value: Any) -> list[dict[str, Any]]:
+    if isinstance(value, list):
+        return [edge for item in value for edge in _edges_in(item)]
+    return [value] if isinstance(value, dict) and {"start", "end", "type"} <= value.keys() else []
+
+
+def edge_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Give the edges and paths that Cypher returned whole as a table of their own. Any other table stays as it is."""
+    found = _edges_in(table.select_dtypes(object).to_numpy().tolist())
+    edges = [edge | {"directed": edge.get("directed", edge["type"] not in UNDIRECTED_TYPES)} for edge in found]
+    return pd.DataFrame({repr(edge): edge for edge in edges}.values()) if edges else table
 
 
 def end_columns(table: pd.DataFrame) -> tuple[str, str]:
@@ -48,4 +63,5 @@ def with_components(edges: pd.DataFrame) -> pd.DataFrame:
 
 def giant_component(edges: pd.DataFrame) -> pd.DataFrame:
     """Keep the edges of the component with the most nodes."""
-    return edges[:0] if edges.empty else with_components(edges).query("component == 1")[edges.columns]
+    numbered = with_components(edges)
+    return numbered.loc[numbered["component"] == 1, edges.columns]

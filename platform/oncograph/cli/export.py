@@ -1,0 +1,28 @@
+"""`export`."""
+
+from typing import Annotated
+
+import typer
+
+import oncograph
+from oncograph.cli.common import FileOption, FormatOption, WorkspaceOption, emit, output_format
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    name: Annotated[str, typer.Argument(help="The run, source or cohort.")],
+    file_format: FormatOption = None,
+    out: FileOption = None,
+    table: Annotated[str | None, typer.Option(help="One of its tables. `runs show` lists them.")] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write a run, source or cohort for another tool.
+
+    Without --table, xlsx takes every table, the network formats its edges, gmt its modules or genes, and the others
+    its main table.
+    """
+    chosen_format = output_format(file_format or (None if out else "tsv"), out)
+    with oncograph.open(workspace) as opened:
+        emit(opened[name], chosen_format, out, table)

@@ -1,0 +1,80 @@
+"""The export formats by name, and the choice of what an entry gives to each."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+import pandas as pd
+
+from oncograph.errors import InputError, some, unknown
+from oncograph.files import replacing
+from oncograph.report.exports import networks, tables
+from oncograph.report.exports.gene_sets import to_gmt
+from oncograph.report.exports.networks import Drawing
+from oncograph.study.stored import Stored
+
+NETWORK_FORMATS: dict[str, Callable[[Drawing], str | bytes]] = {
+    "graphml": networks.to_graphml,
+    "cx2": networks.to_cx2,
+    "sif": networks.to_sif,
+    "html": networks.to_html,
+}
+TABLE_FORMATS: dict[str, Callable[[pd.DataFrame, str], str | bytes]] = {
+    "tsv": lambda table, _: tables.to_delimited(table, "\t"),
+    "csv": lambda table, _: tables.to_delimited(table, ","),
+    "json": lambda table, _: tables.to_json(table),
+    "xlsx": lambda table, title: tables.to_xlsx({title: table}),
+    "gmt": to_gmt,
+}
+FORMATS = [*TABLE_FORMATS, *NETWORK_FORMATS]
+
+Exportable: TypeAlias = pd.DataFrame | Stored
+
+
+def choose_format(given: str | None, path: Path | None) -> str:
+    """Give the format that was named, or else the one that the file's name ends in."""
+    if path and path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file, such as {path / 'result.tsv'}.")
+    if given and given not in FORMATS:
+        raise unknown("format", given, FORMATS)
+    if (chosen := given or (path.suffix[1:].lower() if path else "tsv")) not in FORMATS:
+        raise InputError(f"The name {path} does not tell the format. Add --format: {some(FORMATS, 20)}.")
+    if chosen == "xlsx" and not path:
+        raise InputError("xlsx needs a file. Add --out FILE.xlsx.")
+    return chosen
+
+
+def drawing_of(what: Exportable, table: str | None = None) -> Drawing:
+    if isinstance(what, Stored):
+        about = next((what[name] for name in ("membership", "genes") if name in what), None)
+        return Drawing.of(what[table] if table else what.edges(), what.name, about)
+    drawing = Drawing.of(what, what.attrs.get("query", "result"))
+    if seeds := what.attrs.get("parameters", {}).get("genes"):
+        drawing.nodes["seed"] = drawing.nodes.iloc[:, 0].isin(seeds)
+    return drawing
+
+
+def _content(what: Exportable, file_format: str, table: str | None) -> str | bytes:
+    if file_format in NETWORK_FORMATS:
+        return NETWORK_FORMATS[file_format](drawing_of(what, table))
+    if not isinstance(what, Stored):
+        return TABLE_FORMATS[file_format](what, what.attrs.get("query", "result"))
+    if table:
+        return TABLE_FORMATS[file_format](what[table], what.name)
+    if file_format == "xlsx":
+        return tables.to_xlsx(what if what.entry.kind != "source" else {what.name: what.main_table(), **what})
+    return TABLE_FORMATS[file_format](what.gene_table() if file_format == "gmt" else what.main_table(), what.name)
+
+
+def render(what: Exportable, file_format: str, table: str | None = None) -> bytes:
+    content = _content(what, file_format, table)
+    return content.encode() if isinstance(content, str) else content
+
+
+def export(what: Exportable, path: Path, file_format: str | None = None, table: str | None = None) -> None:
+    content = render(what, choose_format(file_format, path), table)
+    if path.exists() and not path.is_file():  # a pipe or a device
+        path.write_bytes(content)
+        return
+    with replacing(path.resolve()) as draft:
+        draft.write_bytes(content)
