@@ -16,9 +16,9 @@ app = typer.Typer()
 
 DEMO = Path(oncograph.__file__).with_name("demo") / "study.toml"
 DEMO_QUERIES = (
-    "subnetwork --param genes=TOP2A --param run=modules",
-    "giant-component --param genes=TOP2A,COL1A1,CDK1 --param run=modules --param depth=1",
-    "pathway-overlap --param runs=pathways",
+    "subnetwork --param genes=TOP2A --param run=demo-modules",
+    "giant-component --param genes=TOP2A,COL1A1,CDK1 --param run=demo-modules --param depth=1",
+    "pathway-overlap --param run=demo-pathways",
 )
 
 ResultsOption = Annotated[

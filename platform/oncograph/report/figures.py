@@ -22,7 +22,7 @@ MOST_PANELS = 12
 WIDTH = 7.0
 FORMATS = ("svg", "png")
 
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 8.5,
     "axes.titlesize": 9,
     "axes.titlelocation": "left",

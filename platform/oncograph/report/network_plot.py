@@ -39,7 +39,8 @@ def network(axes: Axes, figure: spec.NetworkDrawing, rows: pd.DataFrame, tables:
     degree = np.bincount(pairs.ravel(), minlength=len(nodes))
     colors = category_colors(nodes[figure.color]) if figure.color else {}
     fill = [colors[str(name)] for name in nodes[figure.color]] if figure.color else BASE
-    axes.scatter(*places.T, s=14 + 60 * degree / degree.max(), c=fill, edgecolors="white", linewidths=0.5, zorder=2)
+    x, y = places.T
+    axes.scatter(x, y, s=14 + 60 * degree / degree.max(), c=fill, edgecolors="white", linewidths=0.5, zorder=2)
     plots.legend(axes, plots.title_of(figure, figure.color or ""), colors)
     central = np.argsort(-degree, kind="stable")[:MOST_LABELS]
     labels = nodes[figure.label or nodes.columns[0]].iloc[central].map(lambda name: plots.shortened(str(name), 32))

@@ -57,7 +57,7 @@ def legend(axes: Axes, title: str, colors: Mapping[str, str]) -> None:
 def label_points(axes: Axes, points: Array, labels: "pd.Series[str]") -> None:
     """Label points, in order, wherever that overlaps no earlier label."""
     axes.autoscale_view()
-    width, height = axes.bbox.size * 72 / axes.figure.dpi
+    width, height = np.array([axes.bbox.width, axes.bbox.height]) * 72 / axes.figure.dpi
     places = (axes.transData + axes.transAxes.inverted()).transform(points) * (width, height)
     taken: list[tuple[float, float, float]] = []
     for point, (x, y), label in zip(points, places, labels.astype(str), strict=True):
@@ -106,7 +106,8 @@ def bars(axes: Axes, figure: spec.Bars, rows: pd.DataFrame, tables: Tables) -> N
     colors = category_colors(tables[figure.table][figure.color]) if figure.color else {}
     color = [colors[str(name)] for name in rows[figure.color]] if figure.color else BASE
     if figure.low and figure.high:
-        axes.hlines(position, *(_scaled(rows[end], figure.scale) for end in (figure.low, figure.high)), color=color)
+        low, high = (_scaled(rows[end], figure.scale) for end in (figure.low, figure.high))
+        axes.hlines(position, low, high, color=color)
         axes.scatter(values, position, s=18, c=color, zorder=3)
     else:
         axes.barh(position, values, height=0.7, color=color)

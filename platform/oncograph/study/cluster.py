@@ -72,7 +72,7 @@ def cluster(address: str) -> Iterator[Executor]:
     except ImportError:
         raise OncographError("A scheduler needs oncograph's `dask` extra: pip install '.[dask]'") from None
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
         raise OncographError(f"No Dask scheduler answers at {address}. Check the address, or leave it out.") from None
     with client:

@@ -98,8 +98,8 @@ class Survival(Result):
     def methods_text(self) -> str:
         unit = "unit of expression" if self.kind == "gene" else "standard deviation"
         return (
-            f"Association with {self.trait} was tested in {self.sample_count} samples ({self.event_count} events) by Cox "
-            f"regression with Efron's ties{self.adjustment}, giving hazard "
+            f"Association with {self.trait} was tested in {self.sample_count} samples ({self.event_count} events) "
+            f"by Cox regression with Efron's ties{self.adjustment}, giving hazard "
             f"ratios per {unit}, and by the "
             "log-rank test between samples above and below the median."
         )
