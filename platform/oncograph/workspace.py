@@ -130,6 +130,18 @@ class Workspace:
         entries = self.project.entries()
         return compare(*(Stored(self.project, find(entries, name, "run")) for name in (first, second)))
 
+    def backup(self, path: File, *, replace: bool = False) -> Path:
+        """Write the graph, tables and figures to one zip file. The server is stopped while they are copied."""
+        from oncograph.study.backups import back_up
+
+        return back_up(self.project, Path(path).expanduser().resolve(), replace)
+
+    def restore(self, path: File, *, replace: bool = False) -> None:
+        """Make this workspace what a backup holds. One that holds data is overwritten only with `replace`."""
+        from oncograph.study.backups import restore
+
+        restore(self.project, Path(path).expanduser().resolve(), replace)
+
     def runs(self) -> pd.DataFrame:
         """List the runs. One is outdated when something that it read has been replaced."""
         entries = self.project.entries()

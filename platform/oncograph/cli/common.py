@@ -31,6 +31,8 @@ FileOption = Annotated[Path | None, typer.Option("--out", help="Write to this fi
 def _shown(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{_shown(key)}={_shown(item)}" for key, item in value.items())
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.0f}" if value.is_integer() else f"{value:.4g}"
     # Control characters in a name must not reach the terminal.

@@ -1,7 +1,7 @@
 """`db` and `doctor`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from oncograph.server.local import LocalServer
 
 app = typer.Typer()
-db = typer.Typer(help="Start, stop or open the workspace's Neo4j.", no_args_is_help=True)
+db = typer.Typer(help="Start, stop, open, back up or restore the workspace's Neo4j.", no_args_is_help=True)
 app.add_typer(db, name="db")
 
 
@@ -59,15 +59,43 @@ def status(workspace: WorkspaceOption = None) -> None:
 
 
 @db.command()
-def browser(workspace: WorkspaceOption = None) -> None:
-    """Open Neo4j Browser, ready to connect."""
+def browser(
+    launch: Annotated[bool, typer.Option("--open/--no-open", help="Open the page, or only print it.")] = True,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Open Neo4j Browser, ready to connect, and print the password."""
     with oncograph.open(workspace) as opened:
         address = opened.project.database.connection.address
     if not address.browser:
         raise ServerError(f"NEO4J_URI names your own server. Open its Browser and connect to {address.uri}.")
     page = f"{address.browser}?connectURL={address.uri.replace('://', f'://{address.username}@')}"
     print(f"{page}\nUser: {address.username}\nPassword: {address.password}")
-    typer.launch(page)
+    if launch:
+        typer.launch(page)
+
+
+@db.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="The zip file to write.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file if it exists.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the whole workspace, graph and tables, to one file."""
+    with oncograph.open(workspace) as opened:
+        written = opened.backup(file, replace=replace)
+    print(f"Wrote {written} ({written.stat().st_size / 1e6:,.1f} MB).")
+
+
+@db.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `db backup` wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the workspace holds.")] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Make a workspace from a backup."""
+    with oncograph.open(workspace) as opened:
+        opened.restore(file, replace=replace)
+        print(f"Restored {opened.path}.")
 
 
 @app.command()

@@ -39,6 +39,7 @@ def java_options() -> list[str]:
 
 def settings(bolt_port: int, http_port: int) -> str:
     bolt, http = f"{LOOPBACK}:{bolt_port}", f"{LOOPBACK}:{http_port}"
+    pages = f"http://{http}/browser"
     values = {
         "server.default_listen_address": LOOPBACK,
         "server.bolt.enabled": "true",
@@ -61,6 +62,7 @@ def settings(bolt_port: int, http_port: int) -> str:
         "db.tx_log.rotation.retention_policy": "keep_none",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "browser.remote_content_hostname_whitelist": LOOPBACK,
+        "browser.post_connect_cmd": f"style {pages}/oncograph.grass; play {pages}/oncograph-tour.html",
         # Without this policy Browser asks outside hosts for analytics and fonts.
         "dbms.security.http_static_content_security_policy_header": (
             "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; "

@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from oncograph import progress
 from oncograph.errors import ServerError
-from oncograph.files import cache_folder, checksum
+from oncograph.files import cache_folder, checksum, replacing
+from oncograph_queries.browser import site_files
 
 NEO4J_VERSION = "5.26.30"
 
@@ -86,6 +87,13 @@ def _unpack_browser(site: Path) -> None:
     draft.rename(site)
 
 
+def _add_tour_and_style(pages: Path) -> None:
+    for name, text in site_files().items():
+        if not (pages / name).exists() or (pages / name).read_bytes() != text.encode():
+            with replacing(pages / name) as draft:
+                draft.write_bytes(text.encode())
+
+
 def install_neo4j() -> Path:
     """Fetch whatever is missing, and return the folder that holds `lib` and `site`."""
     if not is_installed():
@@ -94,4 +102,5 @@ def install_neo4j() -> Path:
                 _download_jars(missing)
             if not (site := neo4j_folder() / "site").exists():
                 _unpack_browser(site)
+    _add_tour_and_style(neo4j_folder() / "site/browser")
     return neo4j_folder()

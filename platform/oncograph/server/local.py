@@ -4,9 +4,10 @@ import json
 import os
 import secrets
 import shlex
+import shutil
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 import psutil
@@ -26,6 +27,8 @@ class LocalServer:
         self.workspace = workspace
         self.home = workspace / "neo4j"
         self.log = self.home / "logs" / "neo4j.log"
+        self.restored = workspace / "neo4j.restored"
+        """A whole restored database that has yet to take the place of `home`."""
         self._ports = self.home / "ports.json"
         self._password = self.home / "password"
 
@@ -51,17 +54,16 @@ class LocalServer:
         """Give the address, installing and starting the server first if need be."""
         if address := self.address():
             return address
-        from filelock import FileLock
-
         create_workspace(self.workspace)
-        self.home.mkdir(mode=0o700, exist_ok=True)
-        with FileLock(self.workspace / "server.lock"):
+        with self.lock():
             if address := self.address():
                 return address
-            if (process := self.process()) and self._was_moved(process):
+            self.finish_restore()
+            self.home.mkdir(mode=0o700, exist_ok=True)
+            if (process := self.process()) and (self._was_moved(process) or self._is_stopping()):
                 self.stop()
             # Another program can take a port between our check and the server's start.
-            for preferred in ((7687, 7474), (0, 0), (0, 0)):
+            for preferred in (self._usual_ports(), (0, 0), (0, 0)):
                 if not self.process():
                     self._launch(*config.free_ports(*preferred))
                 if address := self._wait():
@@ -73,6 +75,19 @@ class LocalServer:
         lines = self._log_text().splitlines()
         cause = next((line for line in reversed(lines) if not line.startswith("\t") and "INFO" not in line), "")
         raise ServerError(f"Neo4j did not start: {cause[:300]} See {self.log}, or run `oncograph doctor`.")
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Keep others from starting the server."""
+        from filelock import FileLock
+
+        return FileLock(self.workspace / "server.lock")
+
+    def finish_restore(self) -> None:
+        """Put a restored database in place. After a kill midway, the next start does it again."""
+        if self.restored.exists():
+            if self.home.exists():
+                shutil.rmtree(self.home)
+            self.restored.rename(self.home)
 
     def stop(self) -> bool:
         """Stop the server cleanly. Tell whether it was running."""
@@ -111,8 +126,14 @@ class LocalServer:
         return self.log.read_text(errors="replace")
 
     def _has_started(self) -> bool:
-        log = self._log_text()
-        return " Started." in log and "shutdown initiated" not in log
+        return " Started." in self._log_text() and not self._is_stopping()
+
+    def _is_stopping(self) -> bool:
+        return "shutdown initiated" in self._log_text()
+
+    def _usual_ports(self) -> list[int]:
+        """Prefer last time's ports, so that open notebooks and Browser tabs outlive a restart."""
+        return list(json.loads(self._ports.read_text())) if self._ports.exists() else [7687, 7474]
 
     def _java(self) -> list[str]:
         from oncograph.server.install import install_neo4j
@@ -127,7 +148,8 @@ class LocalServer:
         for folder in ("conf", "import", "logs"):
             (self.home / folder).mkdir(exist_ok=True)
         (self.home / "conf/neo4j.conf").write_text(config.settings(bolt, http))
-        self._ports.write_text(json.dumps([bolt, http]))
+        with replacing(self._ports) as draft:
+            draft.write_text(json.dumps([bolt, http]))
         if not self._password.exists():
             password = secrets.token_hex(12)
             with progress.task("Creating the database"):

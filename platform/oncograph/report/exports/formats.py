@@ -27,6 +27,17 @@ TABLE_FORMATS: dict[str, Callable[[pd.DataFrame, str], str | bytes]] = {
     "gmt": to_gmt,
 }
 FORMATS = [*TABLE_FORMATS, *NETWORK_FORMATS]
+DESCRIPTIONS = {
+    "tsv": "Tab-separated text. Lists are joined by `|`.",
+    "csv": "Comma-separated text.",
+    "json": "A list with one object a row.",
+    "xlsx": "An Excel workbook. A run gets one sheet a table.",
+    "gmt": "One gene set for each module, component, regulator or set; otherwise one of the selected genes.",
+    "graphml": "A network with attributes, for Cytoscape, Gephi, igraph and NetworkX.",
+    "cx2": "A network with attributes and a layout, for Cytoscape and NDEx.",
+    "sif": "A network as gene, type, gene.",
+    "html": "An interactive network in one offline file.",
+}
 
 Exportable: TypeAlias = pd.DataFrame | Stored
 

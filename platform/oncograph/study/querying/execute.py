@@ -40,6 +40,14 @@ def _plain(value: Any) -> Any:
     return value.iso_format() if hasattr(value, "iso_format") else value
 
 
+def _evidence(details: Any) -> Any:
+    """Leave out of an edge's properties what has a column of its own, or says nothing."""
+    if not isinstance(details, dict):
+        return details
+    left_out = (*_BOOKKEEPING, "source", "run")
+    return {key: _plain(details[key]) for key in sorted(details) if key not in left_out and details[key] is not None}
+
+
 def run_cypher(project: Project, text: str, parameters: Mapping[str, Any], write: bool) -> pd.DataFrame:
     database = project.database
 
@@ -64,6 +72,8 @@ def run_query(project: Project, query: Query, given: Mapping[str, Any]) -> pd.Da
 
     table, about = project.database.read(run)
     table = table.drop(columns="drawing", errors="ignore")
+    if "details" in table:
+        table["details"] = table["details"].map(_evidence)
     if query.finish:
         table = FINISHES[query.finish](table)
     table.attrs = about

@@ -1,0 +1,21 @@
+// A run's strongest inferred edges that no curated interaction supports.
+// $run: run  The run.
+// $source: sources = []  These sources of interactions. Default: all.
+// $min_score: number = null  Ignore interactions that score lower. Those without a score count.
+// $top: integer = 1000  How many edges; 0 for all.
+MATCH (a)-[r:COEXPRESSED_WITH|GRN_LINK|REGULATES|REWIRED_WITH|INFLUENCES]->(b) WHERE r.run = $run AND a:Gene AND b:Gene
+WITH a, collect(r) AS links, collect(b) AS ends
+WITH a, links, COLLECT {
+  MATCH (a)-[known:INTERACTS_WITH]-(b) WHERE b IN ends
+  WITH b, known WHERE ($source = [] OR known.source IN $source) AND coalesce(known.score >= $min_score, true)
+  RETURN b
+} AS supported
+UNWIND links AS r
+WITH a, r, endNode(r) AS b, supported WHERE NOT b IN supported
+WITH a, r, b, coalesce(r.score, r.tom, r.r, r.consensus_rate, r.mutual_information, r.importance, r.effect) AS value
+ORDER BY abs(value) DESC, a.symbol, b.symbol LIMIT CASE $top WHEN 0 THEN 2000000000 ELSE $top END
+WITH a, r, b, head([name IN ['score', 'tom', 'r', 'consensus_rate', 'mutual_information', 'importance', 'effect']
+                    WHERE r[name] IS NOT NULL]) AS measure
+RETURN a.symbol AS gene_a, b.symbol AS gene_b, type(r) AS type, r.run AS origin, measure, r[measure] AS value,
+       coalesce(r.directed, r:REGULATES) AS directed,
+       CASE WHEN $draw THEN [a, r, b] END AS drawing

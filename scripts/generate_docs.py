@@ -1,0 +1,233 @@
+"""Write docs/reference/ and Browser's style from the declarations.
+
+Usage: python scripts/generate_docs.py [--check]
+"""
+
+import inspect
+import json
+import sys
+from importlib import import_module
+from itertools import groupby
+from pathlib import Path
+from typing import Literal, get_args, get_origin
+
+import typer
+
+import oncograph_loaders.formats
+from oncograph.analytics.registry import find_method, method_names
+from oncograph.cli.main import app
+from oncograph.graph import schema
+from oncograph.report.exports.formats import DESCRIPTIONS
+from oncograph.study.loading import LOADS
+from oncograph_queries.catalogue import catalogue
+
+ROOT = Path(__file__).parents[1]
+NOTICE = "<!-- Written by scripts/generate_docs.py from the declarations. Change those, and run it again. -->"
+LIMITS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
+
+
+def prose(text):
+    return str(text or "").replace("<", "&lt;")
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    cells = [[" ".join(prose(cell).split()).replace("|", "\\|") for cell in line] for line in lines]
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells) if len(lines) > 2 else ""
+
+
+def page(title, *blocks):
+    return "\n\n".join([NOTICE, f"# {title}", *filter(None, blocks)]) + "\n"
+
+
+def default_text(value, required):
+    if required:
+        return "required"
+    return "" if value in (None, [], ()) else f"`{json.dumps(value, default=str).strip(chr(34))}`"
+
+
+def choices(annotation):
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [choice for inner in get_args(annotation) for choice in choices(inner)]
+
+
+def options_table(model):
+    def row(name, field):
+        limits = [
+            f"{sign} {getattr(rule, key)}"
+            for rule in field.metadata
+            for key, sign in LIMITS.items()
+            if hasattr(rule, key)
+        ]
+        allowed = ", ".join([f"`{choice}`" for choice in choices(field.annotation)] + limits)
+        flag = "`FILE...`" if name == "files" else f"`--{name.replace('_', '-')}`"
+        default = None if field.is_required() else field.get_default(call_default_factory=True)
+        return flag, default_text(default, field.is_required()), allowed, field.description
+
+    return table(["Option", "Default", "Values", "Meaning"], [row(*item) for item in model.model_fields.items()])
+
+
+def command_blocks(command, path):
+    declared_elsewhere = {"analyze": "methods.md", "load": "formats.md"}
+    if children := getattr(command, "commands", None):
+        return [block for name, child in children.items() for block in command_blocks(child, [*path, name])]
+    heading = f"## {' '.join(path)}"
+    if link := declared_elsewhere.get(path[-1]):
+        return [heading, f"{command.help} See [{link}]({link})."]
+    rows = [
+        (
+            f"`{option.name.upper()}`"
+            if option.param_type_name == "argument"
+            else f"`{', '.join(option.opts + option.secondary_opts)}`",
+            default_text(None if option.default is False else option.default, option.required),
+            getattr(option, "help", ""),
+        )
+        for option in command.params
+        if option.name != "workspace"
+    ]
+    return [heading, prose(inspect.cleandoc(command.help or "")), table(["Option", "Default", "Meaning"], rows)]
+
+
+def commands_page():
+    introduction = (
+        "Commands that use a workspace take `--workspace` (`-w`). Results go to standard output and progress to "
+        "standard error. The exit status is 0 when done, 1 for a bad input or a failure, and 2 for bad usage."
+    )
+    return page("Commands", introduction, *command_blocks(typer.main.get_command(app), ["oncograph"]))
+
+
+def methods_page():
+    introduction = (
+        "Run one with `oncograph analyze METHOD --name RUN`. In a study file and in Python an option has `_` for `-` "
+        "and no dashes in front. Every method also takes `--replace`, `--out` and `--workspace`."
+    )
+    methods = {find_method(name): family for name, family in method_names().items()}
+    rows = [(f"[{method.name}](#{method.name})", family, method.summary) for method, family in methods.items()]
+    blocks = [introduction, table(["Method", "Family", "What it does"], rows)]
+    for method in methods:
+        facts = {
+            "Source": method.citation,
+            "Compared with": method.compared_with,
+            "Writes": ", ".join(f"`{name}`" for name in method.writes),
+        }
+        listed = "\n".join(f"- {name}: {prose(text)}" for name, text in facts.items() if text)
+        blocks += [f"## {method.name}", prose(method.description), listed, options_table(method.options)]
+    return page("Methods", *blocks)
+
+
+def queries_page():
+    blocks = ["Run one with `oncograph query NAME --param KEY=VALUE`. [Queries](../queries.md) explains the types."]
+    rows = [(f"[{query.name}](#{query.name})", query.topic, query.summary) for query in catalogue().values()]
+    blocks.append(table(["Query", "Topic", "What it gives"], rows))
+    for topic, queries in groupby(catalogue().values(), lambda query: query.topic):
+        blocks.append(f"## Topic: {topic}")
+        for query in queries:
+            rows = [
+                (f"`{name}`", one.type, default_text(one.default, one.required), one.help)
+                for name, one in query.parameters.items()
+            ]
+            link = f"[Cypher](../../queries/oncograph_queries/cypher/{topic}/{query.name}.cypher)"
+            blocks += [f"### {query.name}", f"{prose(query.summary)} {link}", prose(query.description)]
+            blocks.append(table(["Parameter", "Type", "Default", "Meaning"], rows))
+    return page("Queries", *blocks)
+
+
+def formats_page():
+    blocks = [
+        "Load with `oncograph load KIND --name NAME`. Every load also takes `--replace`, `--out` and `--workspace`."
+    ]
+    for kind, load in LOADS.items():
+        blocks += [f"## load {kind}", prose(inspect.getdoc(load)), options_table(load)]
+    package = oncograph_loaders.formats
+    names = sorted(path.stem for path in Path(package.__file__).parent.glob("[a-z]*.py"))
+    readers = [(name, inspect.getdoc(import_module(f"{package.__name__}.{name}")).split("\n\n")[0]) for name in names]
+    blocks += ["## Readers", table(["Module of `oncograph_loaders.formats`", "What it reads"], readers)]
+    blocks += ["## Exports", table(["`--format`", "What it writes"], DESCRIPTIONS.items())]
+    return page("Formats", *blocks)
+
+
+def diagram():
+    """Draw one arrow for each pair of labels, named after all its edge types."""
+    arrows = {}
+    for name, edge in schema.EDGES.items():
+        # INFLUENCES may join nearly any two labels, which would bury the rest.
+        pairs = [(start, end) for start in edge.starts for end in edge.ends]
+        for pair in pairs[:1] if len(pairs) > 6 else pairs:
+            arrows.setdefault(pair, []).append(name)
+    lines = [f'  {start} -->|"{"<br>".join(names)}"| {end}' for (start, end), names in arrows.items()]
+    lines += [f"  style {label} fill:{node.color},color:#000" for label, node in schema.NODES.items()]
+    return "\n".join(["```mermaid", "flowchart LR", *lines, "```"])
+
+
+def schema_page():
+    nodes = [
+        (f"`{label}`", node.meaning, node.properties, ", ".join(dict.fromkeys([schema.identity(label), *node.indexed])))
+        for label, node in schema.NODES.items()
+    ]
+    edges = [
+        (
+            f"`{name}`",
+            ", ".join(edge.starts),
+            ", ".join(edge.ends),
+            edge.meaning,
+            " or ".join(edge.owners),
+            edge.properties,
+        )
+        for name, edge in schema.EDGES.items()
+    ]
+    return page(
+        "The graph",
+        inspect.getdoc(schema).partition("\n\n")[2],
+        diagram(),
+        "## Nodes",
+        table(["Label", "Meaning", "Properties", "Indexed"], nodes),
+        "## Edges",
+        "Each edge holds the name of its owner in the indexed property `source`, `run` or `cohort`.",
+        table(["Type", "From", "To", "Meaning", "Owner", "Properties"], edges),
+    )
+
+
+def browser_style():
+    def rule(selector, **values):
+        return (
+            f"{selector} {{\n"
+            + "".join(f"  {key.replace('_', '-')}: {value};\n" for key, value in values.items())
+            + "}\n"
+        )
+
+    text = {"text_color_internal": "#1C2430", "font_size": "10px"}
+    rules = [
+        rule("node", diameter="50px", color="#A5ABB6", border_color="#9AA1AC", border_width="2px", **text),
+        rule(
+            "relationship",
+            color="#A5ABB6",
+            shaft_width="1px",
+            font_size="8px",
+            padding="3px",
+            text_color_external="#000000",
+            text_color_internal="#FFFFFF",
+            caption='"<type>"',
+        ),
+    ]
+    # Browser gives a label without a rule a colour of its own choosing.
+    for label, node in (schema.NODES | dict.fromkeys(schema.SET_LABELS, schema.NODES["GeneSet"])).items():
+        look = {"color": node.color, "border_color": node.color, "diameter": "50px" if label == "Gene" else "80px"}
+        rules.append(rule(f"node.{label}", **look, **text, caption=f'"{{{node.caption}}}"'))
+    return "".join(rules)
+
+
+def main():
+    pages = [commands_page, methods_page, queries_page, formats_page, schema_page]
+    files = {ROOT / f"docs/reference/{write.__name__.removesuffix('_page')}.md": write() for write in pages}
+    files[ROOT / "queries/oncograph_queries/browser/style.grass"] = browser_style()
+    stale = [path for path, text in files.items() if not path.exists() or path.read_text(encoding="utf-8") != text]
+    if "--check" in sys.argv and stale:
+        names = ", ".join(str(path.relative_to(ROOT)) for path in stale)
+        sys.exit(f"Out of date: {names}. Run: python scripts/generate_docs.py")
+    for path in stale:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(files[path], encoding="utf-8")
+
+
+main()
