@@ -1,36 +1,115 @@
 """Puts typed tables under current gene symbols, and merges the rows that then coincide."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from oncograph_loaders.account import Account
 from oncograph_loaders.genes.resolver import Resolver
-from oncograph_loaders.tables import Interactions, Matrix, SetTable
+from oncograph_loaders.tables import Links, Matrix, SetTable
+
+ENDS = ["gene_a", "gene_b"]
+LISTS = ("evidence", "pubmed")
+
+Array = NDArray[Any]
 
 
-def _union(cells: "pd.Series[str]") -> list[str]:
-    return sorted({item for cell in cells for item in cell.split(";") if item})
+def _items(cell: str) -> list[str]:
+    return sorted({item.strip() for item in cell.split(";")} - {""})
 
 
-def resolve_interactions(table: Interactions, resolver: Resolver) -> pd.DataFrame:
-    """Give one row for each unordered pair of different genes."""
-    rows, account = table.rows, table.account
-    names = {*rows["gene_a"], *rows["gene_b"]}
+def _united(cells: pd.Series, order: Array, starts: Array) -> Array:
+    """Give each group of rows the union of its cells' items, or None. Groups whose cells agree cost nothing."""
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    codes, texts = codes[order], np.asarray(distinct, object)
+    united: Array = np.fromiter((_items(text) or None for text in texts), object, len(texts))[codes[starts]]
+    stops = np.append(starts[1:], len(codes))
+    for group in np.flatnonzero(np.minimum.reduceat(codes, starts) != np.maximum.reduceat(codes, starts)):
+        united[group] = _items(";".join(texts[codes[starts[group] : stops[group]]])) or None
+    return united
+
+
+def _strongest(strength: Array, order: Array, starts: Array) -> Array:
+    """Give the position of each group's row of largest absolute strength."""
+    size = np.nan_to_num(np.abs(strength[order]), copy=False, nan=-1)
+    is_best = size == np.repeat(np.maximum.reduceat(size, starts), np.diff(starts, append=len(size)))
+    best = np.flatnonzero(is_best)
+    chosen: Array = order[best[np.searchsorted(best, starts)]]
+    return chosen
+
+
+def merge_pairs(rows: pd.DataFrame, directed: bool) -> pd.DataFrame:
+    """Give one row a pair, in order of symbols. The ends must be categorical over the same sorted symbols.
+
+    Numbers come from the strongest row, lists are united, and `mode` is kept unless two rows disagree.
+    """
+    rows = rows.drop(columns="directed", errors="ignore")
+    if rows.empty:
+        return rows.reset_index(drop=True)
+    symbols = rows["gene_a"].cat.categories
+    a, b = (rows[end].cat.codes.to_numpy() for end in ENDS)
+    a, b = (a, b) if directed else (np.minimum(a, b), np.maximum(a, b))
+    keys = a.astype(np.min_scalar_type(-(len(symbols) ** 2) - 1)) * len(symbols) + b
+    order = np.argsort(keys)
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    numbers = [name for name in rows.columns[2:] if name not in (*LISTS, "mode")]
+    chosen = _strongest(rows[numbers[0]].to_numpy(float), order, starts) if numbers else order[starts]
+    ends = zip(ENDS, (a, b), strict=True)
+    pairs = {end: pd.Categorical.from_codes(codes[chosen], symbols) for end, codes in ends}
+    for name in rows.columns[2:]:
+        if name in LISTS:
+            pairs[name] = _united(rows[name], order, starts)
+        elif name == "mode":
+            modes = rows[name].to_numpy(float)[order]
+            highest = np.fmax.reduceat(modes, starts)
+            pairs[name] = np.where(highest == np.fmin.reduceat(modes, starts), highest, np.nan)
+        else:
+            pairs[name] = rows[name].to_numpy()[chosen]
+    return pd.DataFrame(pairs, copy=False)
+
+
+def resolve_ends(links: Links, resolver: Resolver, loops: bool = False) -> pd.DataFrame:
+    """Give the rows with both ends as categories of current symbols. Without `loops`, self-links are dropped."""
+    rows, account = links.rows, links.account
+    rows = account.drop(rows, (rows["gene_a"] == "") | (rows["gene_b"] == ""), "without a gene name")
+    factors = [pd.factorize(rows[end]) for end in ENDS]
+    names = {name for _, distinct in factors for name in distinct}
     symbols = resolver.symbols(names)
     account.notes += resolver.notes(names)
-    a, b = rows["gene_a"].map(symbols), rows["gene_b"].map(symbols)
-    rows = account.drop(rows.assign(gene_a=np.minimum(a, b), gene_b=np.maximum(a, b)), a == b, "self-interaction")
-    rules = {"score": "max", "evidence": _union, "pubmed": _union}
-    pairs = rows.groupby(["gene_a", "gene_b"], as_index=False).agg({name: rules[name] for name in rows.columns[2:]})
-    account.merged += len(rows) - len(pairs)
+    known = pd.Index(sorted(set(symbols.values())), dtype=object)
+    a, b = (
+        known.get_indexer([symbols[name] for name in distinct]).astype(np.int32)[codes] for codes, distinct in factors
+    )
+    rows = rows.copy(deep=False)
+    rows["gene_a"], rows["gene_b"] = (pd.Categorical.from_codes(codes, known) for codes in (a, b))
+    return rows if loops else account.drop(rows, a == b, "self-interaction")
+
+
+def resolve_links(links: Links, resolver: Resolver, directed: bool = False, loops: bool = False) -> pd.DataFrame:
+    rows = resolve_ends(links, resolver, loops)
+    pairs = merge_pairs(rows, directed)
+    links.account.merged += len(rows) - len(pairs)
     return pairs
 
 
+def resolve_genes(rows: pd.DataFrame, account: Account, resolver: Resolver, within: list[str]) -> pd.DataFrame:
+    """Resolve the column `gene`, and keep the first row for each gene among those that agree in `within`."""
+    rows = account.drop(rows, rows["gene"] == "", "without a gene name")
+    names = rows["gene"].astype(object)
+    account.notes += resolver.notes(names)
+    distinct = rows.assign(gene=names.map(resolver.symbols(names))).drop_duplicates(["gene", *within])
+    account.merged += len(rows) - len(distinct)
+    return distinct
+
+
 def resolve_members(table: SetTable, resolver: Resolver) -> pd.DataFrame:
-    names = table.members["gene"]
-    table.account.notes += resolver.notes(names)
-    members = table.members.assign(gene=names.map(resolver.symbols(names))).drop_duplicates()
-    table.account.merged += len(names) - len(members)
-    return members
+    rows = table.members
+    if table.mixed and len(resolver.genes):
+        genes = resolver.official(rows["gene"])
+        rows = table.account.drop(rows, ~rows["gene"].isin(genes), "not a gene of this species")
+    return resolve_genes(rows, table.account, resolver, ["gene_set"])
 
 
 def resolve_matrix(matrix: Matrix, resolver: Resolver) -> pd.DataFrame:

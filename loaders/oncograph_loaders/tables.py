@@ -1,26 +1,56 @@
-"""The typed tables that loaders return. Each frame's index holds line numbers."""
+"""The typed tables that loaders return. Each frame's index holds line numbers.
 
-from dataclasses import dataclass
+A gene is spelled as its file spells it. Where a file gives several names for it, they are joined by `|`, the most
+readable first.
+"""
+
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from oncograph_loaders.account import Account
 
 
-@dataclass(frozen=True)
-class Interactions:
+@dataclass
+class Links:
+    """Pairs of genes."""
+
     rows: pd.DataFrame
-    """`gene_a` and `gene_b`; optionally `score`, and `evidence` and `pubmed` joined by semicolons."""
+    """`gene_a` and `gene_b`; any numbers, the strength first; `evidence` and `pubmed` joined by semicolons.
+
+    `directed` marks the rows in which `gene_a` acts on `gene_b`, and `mode` is their sign.
+    """
     account: Account
+    taxon: int | None = None
+    """The species, if the file states it."""
+    release: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
+class Hierarchy:
+    rows: pd.DataFrame
+    """`child`, `parent` and perhaps `relation`."""
+    account: Account
+    propagate: bool = True
+    """Whether a set's genes have yet to be added to its ancestors."""
+
+
+@dataclass
 class SetTable:
     sets: pd.DataFrame
-    """`id` and `name`."""
+    """`id`, `name` and further properties."""
     members: pd.DataFrame
-    """`gene_set` and `gene`."""
+    """`gene_set`, `gene` and further properties."""
     account: Account
+    label: str | None = "Pathway"
+    taxon: int | None = None
+    release: str | None = None
+    hierarchy: Hierarchy | None = None
+    links: Links | None = None
+    mixed: bool = False
+    """Whether its members include other species' genes and things that are no genes."""
+    side_accounts: list[tuple[Account, int]] = field(default_factory=list)
+    """The accounts of further files, each with its number of rows kept."""
 
 
 @dataclass(frozen=True)

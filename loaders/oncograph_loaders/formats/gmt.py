@@ -7,29 +7,42 @@ import pandas as pd
 
 from oncograph_loaders.account import Account
 from oncograph_loaders.errors import InputError
+from oncograph_loaders.genes.species import taxon_of
 from oncograph_loaders.tables import SetTable
 from oncograph_loaders.text import read_lines
 
-_STABLE_ID = re.compile(r"R-[A-Z]{3}-\d+|GO:\d{7}")
+_REACTOME = r"R-([A-Z]{3})-\d+"
+_STABLE_ID = re.compile(rf"{_REACTOME}|GO:\d{{7}}")
 
 
-def _id_and_name(name: str, description: str) -> tuple[str, str]:
-    if _STABLE_ID.fullmatch(description):
-        return description, name
+def _describe(name: str, description: str) -> tuple[str, str, str]:
+    """Give a set's id, name and species. WikiPathways writes name%release%id%species."""
+    if match := _STABLE_ID.fullmatch(description):
+        return description, name, match[1] or ""
+    if _STABLE_ID.fullmatch(name) and description:
+        return name, description, ""
     parts = name.split("%")
-    return (parts[2], parts[0]) if len(parts) >= 3 else (name, name)
+    return (parts[2], parts[0], "".join(parts[3:4])) if len(parts) >= 3 else (name, name, "")
 
 
 def read_gmt(path: Path) -> SetTable:
     sets, members = {}, []
     for number, line in enumerate(read_lines(path), 1):
-        cells = [cell.strip() for cell in line.split("\t")]
-        if not any(cells):
+        cells = [cell.strip().strip('"') for cell in line.split("\t")]
+        if not any(cells) or line.startswith("#"):
             continue
         if len(cells) < 2:
             raise InputError(f"{path}, line {number}: a GMT line has a name, a description and genes, tab-separated.")
-        sets[number] = _id_and_name(*cells[:2])
-        members += [(number, sets[number][0], gene) for gene in cells[2:] if gene]
+        sets[number] = _describe(*cells[:2])
+        # Enrichr may follow a gene with its weight.
+        members += [(number, sets[number][0], gene.removesuffix(",1.0")) for gene in cells[2:] if gene]
     rows = pd.DataFrame(members, columns=["line", "gene_set", "gene"]).set_index("line")
-    named = pd.DataFrame(sets.values(), list(sets), ["id", "name"]).drop_duplicates("id")
-    return SetTable(named, rows, Account(f"{path.name} (set members)", len(rows)))
+    named = pd.DataFrame(sets.values(), list(sets), ["id", "name", "species"])
+    table = SetTable(named[["id", "name"]].drop_duplicates("id"), rows, Account(f"{path.name} (set members)", len(rows)))
+    if repeated := len(named) - len(table.sets):
+        table.account.notes.append(f"{repeated:,} lines repeat an earlier set's id, and were joined to it.")
+    if sets:
+        table.taxon = taxon_of(named["species"].iloc[0]) or None
+        table.label = "GOTerm" if named["id"].str.startswith("GO:").all() else "Pathway"
+        table.mixed = named["id"].str.fullmatch(_REACTOME).all() and not rows["gene"].str.match(r"\d+$|ENS.*\d{9}").all()
+    return table

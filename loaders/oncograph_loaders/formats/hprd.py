@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from oncograph_loaders.account import Account
+from oncograph_loaders.columns import each
+from oncograph_loaders.delimited import read_table
 from oncograph_loaders.errors import InputError
-from oncograph_loaders.tables import Interactions
-from oncograph_loaders.text import read_lines
+from oncograph_loaders.genes.species import HUMAN
+from oncograph_loaders.signatures import MEMBERS
+from oncograph_loaders.tables import Links
 
 COLUMNS = ["gene_a", "hprd_a", "refseq_a", "gene_b", "hprd_b", "refseq_b", "evidence", "pubmed"]
 EXPERIMENTS = {"Y2H": "yeast 2-hybrid", "VV": "in vivo", "VT": "in vitro"}
@@ -17,13 +18,12 @@ def _experiments(cell: str) -> str:
     return ";".join(EXPERIMENTS.get(name.strip(), name.strip()) for name in cell.split(";"))
 
 
-def read_hprd(path: Path) -> Interactions:
-    lines = {number: line.split("\t") for number, line in enumerate(read_lines(path), 1) if line.strip()}
-    for number, cells in lines.items():
-        if len(cells) != len(COLUMNS):
-            raise InputError(f"{path}, line {number}: {len(cells)} columns, but HPRD's file has {len(COLUMNS)}.")
-    rows = pd.DataFrame(lines.values(), list(lines), COLUMNS).map(str.strip)
+def read_hprd(path: Path) -> Links:
+    rows = read_table(path, header=False, member=MEMBERS["hprd"])
+    if rows.shape[1] != len(COLUMNS):
+        raise InputError(f"{path}, line {rows.index[0]}: {rows.shape[1]} columns, but HPRD's file has {len(COLUMNS)}.")
+    rows = rows.set_axis(COLUMNS, axis=1)
     account = Account(path.name, len(rows))
     rows = account.drop(rows, (rows["gene_a"] == "-") | (rows["gene_b"] == "-"), "protein without a gene symbol")
-    rows = rows.assign(evidence=rows["evidence"].map(_experiments), pubmed=rows["pubmed"].str.replace(",", ";"))
-    return Interactions(rows[["gene_a", "gene_b", "evidence", "pubmed"]], account)
+    rows = rows.assign(evidence=each(rows["evidence"], _experiments), pubmed=rows["pubmed"].str.replace(",", ";"))
+    return Links(rows[["gene_a", "gene_b", "evidence", "pubmed"]], account, HUMAN)

@@ -1,78 +1,185 @@
 """Turns any name of a gene into its current symbol, and never guesses between two genes."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 import pandas as pd
 
-from oncograph_loaders.errors import some
+from oncograph_loaders.errors import InputError, some
+from oncograph_loaders.genes import spellings
+from oncograph_loaders.genes.species import HUMAN as HUMAN
+from oncograph_loaders.genes.species import taxon_of
 
-HUMAN = 9606
 NODE_COLUMNS = ["id", "symbol", "name", "entrez_id", "ensembl_id", "location"]
-COLUMNS = [*NODE_COLUMNS, "uniprot_ids", "previous_symbols", "aliases"]
+COLUMNS = [*NODE_COLUMNS, "other_ids", "previous_symbols", "aliases"]
 
-_AMBIGUOUS = ""
+_IDS = ("id", "entrez_id", "ensembl_id", "other_ids")
+_TIERS = ("symbol", "previous_symbols", "aliases")
+_NO_NAME = ("", "-", "?")
+
+Genes = tuple[str, ...]
+"""The symbols of every gene that a name may mean."""
 
 
-def _loose(name: str) -> str:
-    """Forget case, and the dots that R puts for hyphens."""
-    return name.upper().replace(".", "-")
+@dataclass(frozen=True)
+class _Habits:
+    """How one file writes its names. One name alone cannot tell: `tat` is a virus's gene, or TAT in lower case."""
+
+    any_case: bool
+    foreign: bool
+    """Its symbols are written like a mouse's, so only its ids can name human genes."""
+    numbered: bool
+    """Most of its names are numbers, so even a short one is an Entrez id."""
+
+
+def _label(name: str) -> str:
+    return next((part for part in name.split("|") if part not in _NO_NAME), name)
 
 
 class Resolver:
-    """Resolves by stable id, then approved symbol, previous symbol and alias. Lists are joined by `|`."""
+    """Resolves by stable id, then approved symbol, previous symbol and alias.
+
+    Give it all the names of one file at once. In its table, and among one gene's names, `|` joins a list.
+    """
 
     def __init__(self, genes: pd.DataFrame, taxon: int) -> None:
         self.genes = genes
         self.taxon = taxon
+        self._indexes: dict[tuple[tuple[str, ...], bool], dict[str, Genes]] = {}
 
-    def _index(self, *columns: str, loose: bool = False) -> dict[str, str]:
-        index: dict[str, str] = {}
-        symbols = self.genes["symbol"].tolist()
-        for column in columns:
-            for symbol, cell in zip(symbols, self.genes[column].tolist(), strict=True):
-                for name in (_loose(cell) if loose else cell).split("|") if cell else ():
-                    index[name] = symbol if index.get(name, symbol) == symbol else _AMBIGUOUS
-        return index
+    def _index(self, *columns: str, folded: bool = False) -> dict[str, Genes]:
+        if (columns, folded) not in self._indexes:
+            index: dict[str, Genes] = {}
+            symbols = self.genes["symbol"].tolist()
+            for column in columns:
+                for symbol, cell in zip(symbols, self.genes[column].tolist(), strict=True):
+                    for name in (cell.upper() if folded else cell).split("|") if cell else ():
+                        if symbol not in (genes := index.get(name, ())):
+                            index[name] = (*genes, symbol)
+            self._indexes[columns, folded] = index
+        return self._indexes[columns, folded]
 
     @cached_property
     def _approved(self) -> frozenset[str]:
         return frozenset(self.genes["symbol"])
 
     @cached_property
-    def _tiers(self) -> list[tuple[dict[str, str], bool]]:
-        stable = self._index("id", "entrez_id", "ensembl_id", "uniprot_ids")
-        names = ("symbol", "previous_symbols", "aliases")
-        return [(stable, False), *((self._index(column, loose=True), True) for column in names)]
+    def _mirna_loci(self) -> dict[str, dict[str, str]]:
+        loci: dict[str, dict[str, str]] = defaultdict(dict)
+        for symbol in sorted(self._approved):
+            if parts := spellings.mirna_gene_parts(symbol):
+                loci[parts[0]][parts[1]] = symbol
+        return loci
 
-    def _match(self, name: str) -> str | None:
+    def _habits(self, names: set[str], typed: bool) -> _Habits:
+        odd = [label for label in map(_label, names) if label not in self._approved]
+        recased = [name for name in odd if name.upper() in self._index("symbol", folded=True)]
+        in_other_case = len(recased) > len(names) - len(odd)
+        capitalised = sum(name == name.capitalize() for name in recased)
+        foreign = in_other_case and self.taxon == HUMAN and 2 * capitalised > len(recased)
+        return _Habits(typed or in_other_case, foreign, typed or 2 * sum(map(str.isdigit, odd)) > len(names))
+
+    def _by_id(self, name: str, habits: _Habits) -> Genes:
+        if name in self._approved or (name.isdigit() and len(name) < 3 and not habits.numbered):
+            return ()
+        ids = self._index(*_IDS)
+        return ids.get(name) or ids.get(spellings.bare_id(name.upper()), ())
+
+    def mirna_genes(self, name: str) -> Genes:
+        """Give the gene of a precursor, or every gene that makes a mature miRNA."""
+        parts = spellings.mirna_parts(name)
+        if not parts or (parts[0] and taxon_of(parts[0]) != self.taxon):
+            return ()
+        prefix, stem, locus = parts
+        loci = self._mirna_loci.get(stem, {})
+        if loci and (not locus or locus in loci):
+            return (loci[locus],) if locus else tuple(loci.values())
+        precursor = "-".join(filter(None, (prefix or "HSA", "MIR", stem, locus)))
+        return self._index("aliases", folded=True).get(precursor, ())
+
+    def _by_symbol(self, name: str, habits: _Habits) -> Genes:
+        if habits.foreign or name in _NO_NAME or name.isdigit():
+            return ()
         if name in self._approved:
-            return name
-        unversioned = re.sub(r"^(ENS[A-Z]*G\d+)\.\d+$", r"\1", name)
-        for index, loose in self._tiers:
-            if (symbol := index.get(_loose(name) if loose else unversioned)) is not None:
-                return symbol
-        return None
+            return (name,)
+        if genes := self.mirna_genes(name):
+            return genes
+        if guesses := spellings.symbols_behind_date(name):
+            every_name = self._index(*_TIERS, folded=True)
+            return tuple(sorted({gene for guess in guesses for gene in every_name.get(guess, ())}))
+        forms = (name, spellings.hyphenated(name))
+        for tier in _TIERS:
+            for folded in (False, True) if habits.any_case or name.isupper() else (False,):
+                for form in forms:
+                    if genes := self._index(tier, folded=folded).get(form.upper() if folded else form, ()):
+                        return genes
+        return ()
 
-    def symbols(self, names: Iterable[str]) -> dict[str, str]:
-        """Map each name to its gene's symbol. A name that finds no single gene maps to itself."""
-        return {name: self._match(name) or name for name in set(names)}
+    def _match(self, name: str, habits: _Habits) -> Genes:
+        if "|" not in name:
+            return self._by_id(name, habits) or self._by_symbol(name, habits)
+        parts, habits = name.split("|"), _Habits(habits.any_case, habits.foreign, numbered=True)
+        by_id = [genes for part in parts if (genes := self._by_id(part, habits))]
+        if certain := next((genes for genes in by_id if len(genes) == 1), None):
+            return certain
+        by_symbol = {gene for part in parts for gene in self._by_symbol(part, habits)}
+        return tuple(sorted(by_symbol)) or next(iter(by_id), ())
+
+    def matches(self, names: Iterable[str], typed: bool = False) -> dict[str, Genes]:
+        """Give the genes that each name may mean. A list that someone `typed` is read in any letter case."""
+        distinct = set(names)
+        habits = self._habits(distinct, typed)
+        if typed and habits.foreign:
+            raise InputError(
+                f"{some(sorted(distinct), 3)}: that is how mouse genes are written, but the data is human. "
+                "Write human symbols in capitals."
+            )
+        return {name: self._match(name, habits) for name in distinct}
+
+    def symbols(self, names: Iterable[str], typed: bool = False) -> dict[str, str]:
+        """Map each name to its gene's symbol. A name that finds no single gene keeps its own spelling."""
+
+        def own(name: str) -> str:
+            return name if _label(name) in self._approved else _label(name)
+
+        return {name: genes[0] if len(genes) == 1 else own(name) for name, genes in self.matches(names, typed).items()}
+
+    def official(self, names: Iterable[str]) -> set[str]:
+        """Pick the names that are or were approved symbols. Short former ones, such as a virus's NP, do not count."""
+        current, former = self._index("symbol", folded=True), self._index("previous_symbols")
+        return {
+            name
+            for name in set(names)
+            if name in self._approved or (name[:1].isupper() and name.upper() in current) or (len(name) > 2 and name in former)
+        }
 
     def notes(self, names: Iterable[str]) -> list[str]:
         """Say how many of the names were updated, ambiguous or unknown."""
-        matches = {name: self._match(name) for name in sorted(set(names))}
+        if self.genes.empty:
+            return [f"No gene table is loaded for taxon {self.taxon}, so features keep their own names."]
+        matches = dict(sorted(self.matches(names).items()))
         kinds = {
-            "mapped to current symbols": [f"{name} → {to}" for name, to in matches.items() if to and to != name],
-            "name several genes and are kept as they are": [n for n, to in matches.items() if to == _AMBIGUOUS],
-            "match no gene and are kept as they are": [name for name, to in matches.items() if to is None],
+            "mapped to current symbols": [
+                f"{_label(name)} → {genes[0]}"
+                for name, genes in matches.items()
+                if len(genes) == 1 and genes[0] != _label(name)
+            ],
+            "name several genes and are kept as they are": [
+                f"{_label(name)} ({' or '.join(genes[:3])})" for name, genes in matches.items() if len(genes) > 1
+            ],
+            "match no gene and are kept as they are": [_label(name) for name, genes in matches.items() if not genes],
         }
-        return [
+        notes = [
             f"{len(found):,} of {len(matches):,} names {kind}: {some(found, 3)}"
             for kind, found in kinds.items()
             if found
         ]
+        if self._habits(set(matches), typed=False).foreign:
+            notes.append("The symbols are not written like human ones. Name their species with --taxon (mouse: 10090).")
+        return notes
 
     def nodes(self, symbols: Iterable[str]) -> pd.DataFrame:
         """Give the properties of each symbol's Gene node, indexed by symbol."""

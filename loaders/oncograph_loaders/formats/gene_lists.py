@@ -1,0 +1,59 @@
+"""Lists of cancer genes (Cancer Gene Census, IntOGen, OncoKB) and plain lists."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from oncograph_loaders.account import Account
+from oncograph_loaders.columns import joined
+from oncograph_loaders.delimited import find_column, read_list, read_table, require_column, require_numbers
+
+GeneList = tuple[pd.DataFrame, Account]
+"""`gene`, and `role` or other properties where the file has them."""
+
+_ROLES = {(True, True): "both", (True, False): "oncogene", (False, True): "suppressor"}
+
+
+def _roles(oncogene: pd.Series, suppressor: pd.Series) -> list[str | None]:
+    return [_ROLES.get(pair) for pair in zip(oncogene, suppressor, strict=True)]
+
+
+def _genes(path: Path) -> tuple[pd.DataFrame, pd.DataFrame, Account]:
+    table = read_table(path, ragged=True)
+    symbols = table[require_column(table.columns, path, "Gene Symbol", "Hugo Symbol", "Symbol")]
+    ids = find_column(table.columns, "Entrez Gene ID")
+    return table, pd.DataFrame({"gene": joined(symbols, table[ids]) if ids else symbols}), Account(path.name, len(table))
+
+
+def read_census(path: Path) -> GeneList:
+    table, rows, account = _genes(path)
+    role, tier = (table[require_column(table.columns, path, name)] for name in ("Role in Cancer", "Tier"))
+    rows["role"] = _roles(role.str.contains("oncogene"), role.str.contains("TSG"))
+    return rows.assign(tier=require_numbers(tier, path).astype("Int64")), account
+
+
+def read_oncokb(path: Path) -> GeneList:
+    table, rows, account = _genes(path)
+    if kind := find_column(table.columns, "Gene Type"):
+        rows["role"] = _roles(table[kind].str.contains("ONCOGENE"), table[kind].str.contains("TSG"))
+    else:
+        names = ("Is Oncogene", "Is Tumor Suppressor Gene")
+        rows["role"] = _roles(*(table[require_column(table.columns, path, name)] == "Yes" for name in names))
+    if curated := [name for name in table.columns if name.startswith(("OncoKB Annotated", "Vogelstein", "COSMIC"))]:
+        rows["panel_only"] = rows["role"].isna() & (table[curated] != "Yes").all(axis=1)
+        account.notes.append(f"{rows['panel_only'].sum():,} genes are merely on a sequencing panel (`panel_only`).")
+    return rows, account
+
+
+def read_intogen(path: Path) -> GeneList:
+    table, rows, account = _genes(path)
+    if role := find_column(table.columns, "ROLE"):  # the bulk release: a row for each gene and cohort
+        rows["role"] = _roles(*((table[role] == name).groupby(rows["gene"]).transform("any") for name in ("Act", "LoF")))
+    elif samples := find_column(table.columns, "Samples"):
+        rows["mutated_samples"] = require_numbers(table[samples].str.replace(",", ""), path).astype("Int64")
+    return rows, account
+
+
+def read_plain_list(path: Path) -> GeneList:
+    names = read_list(path)
+    return pd.DataFrame({"gene": names}, range(1, len(names) + 1), dtype=object), Account(path.name, len(names))

@@ -1,0 +1,67 @@
+"""Gene positions, from GTF or a table, as windows along the chromosomes."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from oncograph_loaders.account import Account
+from oncograph_loaders.columns import joined
+from oncograph_loaders.delimited import find_column, read_table, require_column, require_numbers
+from oncograph_loaders.errors import InputError
+from oncograph_loaders.formats.sets import GENE_COLUMNS
+from oncograph_loaders.genes.spellings import bare_id
+from oncograph_loaders.tables import SetTable
+from oncograph_loaders.text import open_text
+
+Positions = tuple[pd.DataFrame, Account]
+"""`gene`, `chromosome` and `start`, counted from 0."""
+
+
+def read_gtf(path: Path) -> Positions:
+    genes, account = {}, Account(path.name, 0)
+    with open_text(path) as file:
+        for number, line in enumerate(file, 1):
+            if line.startswith("#") or not line.strip():
+                continue
+            if len(cells := line.split("\t")) != 9 or not cells[3].isdecimal():
+                raise InputError(f"{path}, line {number} is not GTF's 9 tab-separated columns. Mend that line.")
+            account.read += 1
+            if cells[2] == "gene":
+                tags = dict(re.findall(r'(\w+) "([^"]*)"', cells[8]))
+                names = (bare_id(tags[tag]) for tag in ("gene_name", "gene_id", "hgnc_id") if tag in tags)
+                genes[number] = "|".join(names), cells[0], int(cells[3]) - 1
+    account.skip(account.read - len(genes), "transcript, exon or other part of a gene")
+    return pd.DataFrame(genes.values(), list(genes), ["gene", "chromosome", "start"]), account
+
+
+def read_positions(path: Path) -> Positions:
+    table = read_table(path)
+    gene = require_column(table.columns, path, *GENE_COLUMNS)
+    ids = find_column(table.columns.drop(gene), "entrez id", "ensembl gene id", "gene id")
+    chromosome = require_column(table.columns, path, "chromosome", "chr", "chrom", "chromosome name", "seqnames")
+    start = require_column(table.columns, path, "start", "start position", "txStart", "gene start (bp)", "position")
+    rows = {
+        "gene": joined(table[gene], table[ids]) if ids else table[gene],
+        "chromosome": table[chromosome],
+        "start": require_numbers(table[start], path),
+    }
+    return pd.DataFrame(rows), Account(path.name, len(table))
+
+
+def windows(positions: Positions, width: int, step: int) -> SetTable:
+    """Put each gene into every window [S, S + width) that holds its start, where S is a multiple of `step`."""
+    rows, account = positions
+    rows = account.drop(rows, ~(rows["start"] >= 0), "without a position")
+    rows = rows.assign(chromosome=rows["chromosome"].str.removeprefix("chr"), start=rows["start"].astype(int))
+    primary = rows["chromosome"].str.fullmatch(r"\d+[LR]?|[XYZW]|[IVX]+")
+    rows = account.drop(rows, ~primary, "not on a primary chromosome")
+    placed = pd.concat(
+        rows.assign(window=(rows["start"] // step - back) * step) for back in range(-(-width // step))
+    ).query(f"0 <= window and start < window + {width}")
+    members = pd.DataFrame({"gene_set": "chr" + joined(placed["chromosome"], placed["window"].astype(str), by=":")})
+    sets = pd.DataFrame({"id": members["gene_set"], "chromosome": placed["chromosome"], "start": placed["window"]})
+    sets = sets.drop_duplicates("id").assign(end=lambda sets: sets["start"] + width, name=lambda sets: sets["id"])
+    members["gene"] = placed["gene"].to_numpy()
+    own = Account(f"{account.what} (set members)", len(members))
+    return SetTable(sets, members, own, "Region", side_accounts=[(account, len(rows))])

@@ -1,0 +1,76 @@
+"""Plain tables of genes and their groups, of the groups' names, and of their parents."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from oncograph_loaders.account import Account
+from oncograph_loaders.delimited import as_table, find_column, read_rows, read_table, require_column
+from oncograph_loaders.errors import InputError
+from oncograph_loaders.genes.resolver import HUMAN, shipped_resolver
+from oncograph_loaders.tables import Hierarchy, SetTable
+
+GENE_COLUMNS = ("gene", "gene symbol", "symbol", "hugo symbol", "hgnc symbol", "genes", "gene name", "nodeName")
+GENE_COLUMNS += ("entrez id", "entrez gene", "gene id", "ensembl gene id", "ensembl id", "probe", "feature")
+SET_COLUMNS = ("gene set", "go id", "set", "gs name", "term id", "pathway id", "id", "term", "pathway", "family", "go")
+MODULE_COLUMNS = ("module", "module color", "module colors", "module label", "color", "colors", "cluster", "community")
+MODULE_COLUMNS += ("nodeAttr.nodesPresent...", "label", "labels")
+
+
+def table_role(path: Path) -> str:
+    """Tell by its header whether a plain table lists members, parents or names."""
+    columns = read_table(path, ragged=True, repeats=True).columns
+    if find_column(columns, "child") and find_column(columns, "parent"):
+        return "parents"
+    is_names = find_column(columns, "term", "name") and find_column(columns, "go id", "id", "term id", "gene set")
+    return "names" if is_names and not find_column(columns, *GENE_COLUMNS) else "table"
+
+
+def read_groups(path: Path, group_names: tuple[str, ...], what: str) -> pd.DataFrame:
+    """Give the columns `group` and `gene`: those so named or, of two columns, the one with more values as genes."""
+    rows = read_rows(path)
+    table = as_table(rows, path)
+    gene, group = find_column(table.columns, *GENE_COLUMNS), find_column(table.columns, *group_names)
+    if gene is None and group is None and table.shape[1] == 2:
+        if any(shipped_resolver(HUMAN).matches(table.columns).values()) or _recurs(table):
+            table = as_table(rows, path, header=False)
+        gene, group = sorted(table.columns, key=lambda name: -table[name].nunique())
+    others = [name for name in table.columns if name not in (gene, group)]
+    if gene is None and group is not None and others:
+        gene = others[0]
+    elif group is None and len(others) == 1:
+        group = others[0]
+    if gene is None or group is None:
+        raise InputError(f"{path} needs a column of genes and one of {what}s. Name them `gene` and `{what}`.")
+    return pd.DataFrame({"group": table[group], "gene": table[gene]})
+
+
+def _recurs(table: pd.DataFrame) -> bool:
+    return any(name in set(cells) for name, cells in table.items())
+
+
+def read_members(path: Path) -> SetTable:
+    rows = read_groups(path, SET_COLUMNS, "set").rename(columns={"group": "gene_set"})
+    account = Account(path.name, len(rows))
+    rows = account.drop(rows, rows["gene_set"] == "", "in no set")
+    return SetTable(unnamed_sets(rows), rows, account, "GOTerm" if rows["gene_set"].str.match("GO:").all() else "Pathway")
+
+
+def unnamed_sets(members: pd.DataFrame) -> pd.DataFrame:
+    ids = members["gene_set"].unique()
+    return pd.DataFrame({"id": ids, "name": ids}, dtype=object)
+
+
+def read_names(path: Path) -> pd.DataFrame:
+    table = read_table(path)
+    columns = [require_column(table.columns, path, *names) for names in (SET_COLUMNS, ("name", "term"))]
+    return table[columns].set_axis(["id", "name"], axis=1)
+
+
+def read_parents(path: Path) -> Hierarchy:
+    table = read_table(path)
+    rows = pd.DataFrame({name: table[require_column(table.columns, path, name)] for name in ("child", "parent")})
+    if relation := find_column(table.columns, "relation", "relationship", "relationship type"):
+        rows["relation"] = table[relation].str.replace(" ", "_").replace("isa", "is_a")
+    account = Account(path.name, len(rows))
+    return Hierarchy(account.drop(rows, rows["parent"] == "all", "artificial root"), account)
