@@ -51,7 +51,7 @@ class BulkFile:
         types = {str(position): pa.int16() if name in numbers else _TEXT for name, position in columns.items()}
         options = (
             csv.ReadOptions(column_names=list(map(str, range(len(self.header)))), block_size=BLOCK_BYTES // 2),
-            csv.ParseOptions(self.delimiter, quote_char=False, ignore_empty_lines=False),
+            csv.ParseOptions(delimiter=self.delimiter, quote_char=False, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=[""]),
         )
         with open_binary(self.path, self.member) as stream:

@@ -104,11 +104,18 @@ def resolve_genes(rows: pd.DataFrame, account: Account, resolver: Resolver, with
     return distinct
 
 
+def _is_own_gene(members: pd.DataFrame, resolver: Resolver) -> pd.Series:
+    """Accept no alias, and a former symbol only if some set holds it among genes alone: MCP is a virus's too."""
+    genes, sets = members["gene"], members["gene_set"]
+    approved, former = resolver.official(genes)
+    mixed = sets.isin(sets[~genes.isin(approved | former)])
+    return genes.isin(approved | set(genes[~mixed]))
+
+
 def resolve_members(table: SetTable, resolver: Resolver) -> pd.DataFrame:
     rows = table.members
     if table.mixed and len(resolver.genes):
-        genes = resolver.official(rows["gene"])
-        rows = table.account.drop(rows, ~rows["gene"].isin(genes), "not a gene of this species")
+        rows = table.account.drop(rows, ~_is_own_gene(rows, resolver), "not a gene of this species")
     return resolve_genes(rows, table.account, resolver, ["gene_set"])
 
 

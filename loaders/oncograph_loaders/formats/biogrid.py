@@ -21,8 +21,17 @@ _COLUMNS = {
     "type": ("Experimental System Type",),
     "publication": ("Publication Source", "Pubmed ID"),
 }
-_DIRECT = ("two-hybrid", "co-crystal structure", "reconstituted complex", "far western", "fret", "pca")
-_DIRECT += ("biochemical activity", "protein-peptide", "cross-linking-ms (xl-ms)")
+_DIRECT = (
+    "two-hybrid",
+    "co-crystal structure",
+    "reconstituted complex",
+    "far western",
+    "fret",
+    "pca",
+    "biochemical activity",
+    "protein-peptide",
+    "cross-linking-ms (xl-ms)",
+)
 
 
 def one_type(rows: pd.DataFrame, account: Account, is_genetic: pd.Series, genetic: bool) -> pd.DataFrame:

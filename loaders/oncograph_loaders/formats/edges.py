@@ -119,7 +119,9 @@ def read_edges(path: Path, columns: Sequence[str] = ()) -> Links:
         rest = rest.rename(columns={rest.columns[0]: "score"})
     mode, pubmed = find_column(rest.columns, *_MODES), find_column(rest.columns, "pubmed", "pmid", "pubmed id", "pmids")
     numbers = rest.drop(columns=[name for name in (mode, pubmed) if name])
-    links = {"gene_a": table[ends[0]], "gene_b": table[ends[1]]} | _measures(numbers, next(iter(chosen[2:]), None), path)
+    links = {"gene_a": table[ends[0]], "gene_b": table[ends[1]]} | _measures(
+        numbers, next(iter(chosen[2:]), None), path
+    )
     labels = [name for label in _EVIDENCE if (name := find_column(numbers.columns, label))]
     if labels := [name for name in labels if not _is_numeric(rest[name])]:
         links["evidence"] = joined(*(rest[name] for name in labels), by=";")

@@ -22,7 +22,11 @@ def _genes(path: Path) -> tuple[pd.DataFrame, pd.DataFrame, Account]:
     table = read_table(path, ragged=True)
     symbols = table[require_column(table.columns, path, "Gene Symbol", "Hugo Symbol", "Symbol")]
     ids = find_column(table.columns, "Entrez Gene ID")
-    return table, pd.DataFrame({"gene": joined(symbols, table[ids]) if ids else symbols}), Account(path.name, len(table))
+    return (
+        table,
+        pd.DataFrame({"gene": joined(symbols, table[ids]) if ids else symbols}),
+        Account(path.name, len(table)),
+    )
 
 
 def read_census(path: Path) -> GeneList:
@@ -48,7 +52,9 @@ def read_oncokb(path: Path) -> GeneList:
 def read_intogen(path: Path) -> GeneList:
     table, rows, account = _genes(path)
     if role := find_column(table.columns, "ROLE"):  # the bulk release: a row for each gene and cohort
-        rows["role"] = _roles(*((table[role] == name).groupby(rows["gene"]).transform("any") for name in ("Act", "LoF")))
+        rows["role"] = _roles(
+            *((table[role] == name).groupby(rows["gene"]).transform("any") for name in ("Act", "LoF"))
+        )
     elif samples := find_column(table.columns, "Samples"):
         rows["mutated_samples"] = require_numbers(table[samples].str.replace(",", ""), path).astype("Int64")
     return rows, account

@@ -84,4 +84,4 @@ def read_gene_table(path: Path) -> tuple[pd.DataFrame, Account]:
         raise InputError(f"{path} has no row with both a symbol and an id.")
     distinct = rows.drop_duplicates("id")
     account.merged = len(rows) - len(distinct)
-    return _distinct(distinct, pd.Series(False, distinct.index), account), account
+    return _distinct(distinct, distinct["ensembl_id"] != "", account), account

@@ -38,11 +38,15 @@ def read_gmt(path: Path) -> SetTable:
         members += [(number, sets[number][0], gene.removesuffix(",1.0")) for gene in cells[2:] if gene]
     rows = pd.DataFrame(members, columns=["line", "gene_set", "gene"]).set_index("line")
     named = pd.DataFrame(sets.values(), list(sets), ["id", "name", "species"])
-    table = SetTable(named[["id", "name"]].drop_duplicates("id"), rows, Account(f"{path.name} (set members)", len(rows)))
+    table = SetTable(
+        named[["id", "name"]].drop_duplicates("id"), rows, Account(f"{path.name} (set members)", len(rows))
+    )
     if repeated := len(named) - len(table.sets):
         table.account.notes.append(f"{repeated:,} lines repeat an earlier set's id, and were joined to it.")
     if sets:
         table.taxon = taxon_of(named["species"].iloc[0]) or None
         table.label = "GOTerm" if named["id"].str.startswith("GO:").all() else "Pathway"
-        table.mixed = named["id"].str.fullmatch(_REACTOME).all() and not rows["gene"].str.match(r"\d+$|ENS.*\d{9}").all()
+        table.mixed = (
+            named["id"].str.fullmatch(_REACTOME).all() and not rows["gene"].str.match(r"\d+$|ENS.*\d{9}").all()
+        )
     return table

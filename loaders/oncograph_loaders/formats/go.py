@@ -44,7 +44,9 @@ def _stanzas(path: Path) -> list[tuple[int, str, dict[str, list[str]]]]:
 
 def read_obo(path: Path) -> Ontology:
     stanzas = _stanzas(path)
-    terms, parents, replaced, current = [], [], {}, {}
+    terms, parents = [], []
+    replaced: dict[str, list[str]] = {}
+    current: dict[str, str] = {}
     for number, kind, tags in stanzas:
         if kind != "[Term]":
             continue
@@ -88,7 +90,9 @@ def read_gaf(path: Path, taxon: int | None, namespace: str | None = None) -> Set
                 # A second taxon is the organism that it acts on.
                 species = cells[12].partition("|")[0].rpartition(":")[2]
                 records[number] = cells[4], f"{cells[2]}|{cells[1]}", cells[3], cells[6], cells[8], species
-    rows = pd.DataFrame(records.values(), list(records), ["gene_set", "gene", "qualifier", "evidence", "aspect", "taxon"])
+    rows = pd.DataFrame(
+        records.values(), list(records), ["gene_set", "gene", "qualifier", "evidence", "aspect", "taxon"]
+    )
     account = Account(path.name, len(rows))
     rows, taxon = one_species(rows, account, taxon, "taxon")
     return _annotations(rows, account, taxon, namespace)

@@ -67,7 +67,9 @@ def read_kgml(paths: Sequence[Path]) -> SetTable:
         pairs += [pair for relation in root.findall("relation") for pair in _pairs(relation, genes)]
     what = some((path.name for path in paths), 2)
     rows = pd.DataFrame(pairs, columns=_LINK_COLUMNS)
-    account = Account(f"{what} (gene pairs of {sum(len(root.findall('relation')) for root in roots):,} relations)", len(rows))
+    account = Account(
+        f"{what} (gene pairs of {sum(len(root.findall('relation')) for root in roots):,} relations)", len(rows)
+    )
     rows = account.drop(rows, (rows["gene_a"] == "") | (rows["gene_b"] == ""), "relation with a compound or map")
     rows = account.drop(rows, rows["evidence"].str.contains("missing"), "interaction that the disease lacks")
     taxon = taxon_of(organisms.pop()) or None

@@ -10,11 +10,37 @@ from oncograph_loaders.errors import InputError
 from oncograph_loaders.genes.resolver import HUMAN, shipped_resolver
 from oncograph_loaders.tables import Hierarchy, SetTable
 
-GENE_COLUMNS = ("gene", "gene symbol", "symbol", "hugo symbol", "hgnc symbol", "genes", "gene name", "nodeName")
-GENE_COLUMNS += ("entrez id", "entrez gene", "gene id", "ensembl gene id", "ensembl id", "probe", "feature")
+GENE_COLUMNS = (
+    "gene",
+    "gene symbol",
+    "symbol",
+    "hugo symbol",
+    "hgnc symbol",
+    "genes",
+    "gene name",
+    "nodeName",
+    "entrez id",
+    "entrez gene",
+    "gene id",
+    "ensembl gene id",
+    "ensembl id",
+    "probe",
+    "feature",
+)
 SET_COLUMNS = ("gene set", "go id", "set", "gs name", "term id", "pathway id", "id", "term", "pathway", "family", "go")
-MODULE_COLUMNS = ("module", "module color", "module colors", "module label", "color", "colors", "cluster", "community")
-MODULE_COLUMNS += ("nodeAttr.nodesPresent...", "label", "labels")
+MODULE_COLUMNS = (
+    "module",
+    "module color",
+    "module colors",
+    "module label",
+    "color",
+    "colors",
+    "cluster",
+    "community",
+    "nodeAttr.nodesPresent...",
+    "label",
+    "labels",
+)
 
 
 def table_role(path: Path) -> str:
@@ -53,7 +79,9 @@ def read_members(path: Path) -> SetTable:
     rows = read_groups(path, SET_COLUMNS, "set").rename(columns={"group": "gene_set"})
     account = Account(path.name, len(rows))
     rows = account.drop(rows, rows["gene_set"] == "", "in no set")
-    return SetTable(unnamed_sets(rows), rows, account, "GOTerm" if rows["gene_set"].str.match("GO:").all() else "Pathway")
+    return SetTable(
+        unnamed_sets(rows), rows, account, "GOTerm" if rows["gene_set"].str.match("GO:").all() else "Pathway"
+    )
 
 
 def unnamed_sets(members: pd.DataFrame) -> pd.DataFrame:

@@ -112,7 +112,9 @@ class Resolver:
             return tuple(sorted({gene for guess in guesses for gene in every_name.get(guess, ())}))
         forms = (name, spellings.hyphenated(name))
         for tier in _TIERS:
-            for folded in (False, True) if habits.any_case or name.isupper() else (False,):
+            # C1ORF112 is C1orf112 in any file, but a virus's UL11 is not the alias uL11.
+            any_case = habits.any_case or (name.isupper() and tier != "aliases")
+            for folded in (False, True) if any_case else (False,):
                 for form in forms:
                     if genes := self._index(tier, folded=folded).get(form.upper() if folded else form, ()):
                         return genes
@@ -147,14 +149,11 @@ class Resolver:
 
         return {name: genes[0] if len(genes) == 1 else own(name) for name, genes in self.matches(names, typed).items()}
 
-    def official(self, names: Iterable[str]) -> set[str]:
-        """Pick the names that are or were approved symbols. Short former ones, such as a virus's NP, do not count."""
-        current, former = self._index("symbol", folded=True), self._index("previous_symbols")
-        return {
-            name
-            for name in set(names)
-            if name in self._approved or (name[:1].isupper() and name.upper() in current) or (len(name) > 2 and name in former)
-        }
+    def official(self, names: Iterable[str]) -> tuple[set[str], set[str]]:
+        """Pick the names that are approved symbols, and those that once were."""
+        current, former, distinct = self._index("symbol", folded=True), self._index("previous_symbols"), set(names)
+        approved = {name for name in distinct if name in self._approved or (name.isupper() and name in current)}
+        return approved, {name for name in distinct if name in former}
 
     def notes(self, names: Iterable[str]) -> list[str]:
         """Say how many of the names were updated, ambiguous or unknown."""

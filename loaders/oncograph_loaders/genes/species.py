@@ -37,9 +37,7 @@ def taxon_of(name: str | int) -> int:
     return STRAINS.get(int(text), int(text)) if text.isdecimal() else _TAXA.get(text, 0)
 
 
-def one_species(
-    rows: pd.DataFrame, account: Account, wanted: int | None, *columns: str
-) -> tuple[pd.DataFrame, int]:
+def one_species(rows: pd.DataFrame, account: Account, wanted: int | None, *columns: str) -> tuple[pd.DataFrame, int]:
     """Keep the rows in which every one of `columns` names the species: the wanted, or human, or the commonest."""
     first, *others = (rows[name].map({text: taxon_of(text) for text in rows[name].unique()}) for name in columns)
     taxa = first.astype(int)

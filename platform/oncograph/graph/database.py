@@ -7,7 +7,7 @@ comes next carries out the note. Writers hold a lock on the server, which ends w
 
 import json
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
@@ -19,6 +19,7 @@ from oncograph.graph import schema
 from oncograph.graph.cleanup import Removal, remove
 from oncograph.graph.connection import Connection
 from oncograph.graph.entry import Entry, Fragment
+from oncograph.graph.renaming import Renaming, rename_genes
 from oncograph.graph.writer import Writer
 
 T = TypeVar("T")
@@ -95,48 +96,60 @@ class Database:
 
     def put(self, entry: Entry, fragment: Fragment) -> Entry:
         """Add an entry, in place of any of the same name."""
+        return self.put_all([(entry, fragment)])[0]
+
+    def put_all(self, parts: Sequence[tuple[Entry, Fragment]], renamings: Sequence[Renaming] = ()) -> list[Entry]:
+        """Add several entries and rename genes, as one change."""
         with self.lock():
-            old = self.entries().get(entry.name)
-            edge_types = sorted({batch.type for batch in fragment.edges})
-            details = entry.details | {"edge_types": edge_types}
-            entry = replace(entry, revision=self.state().revision + 1, details=details)
-            self._note(_removal(entry))
+            before = self.entries()
+            entries = [
+                replace(
+                    entry,
+                    revision=revision,
+                    details=entry.details | {"edge_types": sorted({batch.type for batch in fragment.edges})},
+                )
+                for revision, (entry, fragment) in enumerate(parts, self.state().revision + 1)
+            ]
+            self._note(_encode(map(_removal, entries)), len(entries))
 
             def send(text: str, parameters: dict[str, Any]) -> list[list[Any]]:
                 # Locking the state node makes a batch still in flight end before anyone can undo its write.
                 fence = f"MATCH {_STATE} SET state.name = 'state' RETURN state.revision"
                 with self.connection.transaction() as transaction:
-                    if transaction.run(fence).values() != [[entry.revision]]:
+                    if transaction.run(fence).values() != [[entries[-1].revision]]:
                         raise ServerError("The lock on the graph was lost during the write. Run the command again.")
                     return transaction.run(text, parameters).values()
 
-            Writer(send, entry).write(fragment)
-            owed = _encode(_removal(old, entry.revision) if old else None)
+            for entry, (_, fragment) in zip(entries, parts, strict=True):
+                Writer(send, entry).write(fragment)
+            replaced = [_removal(before[entry.name], entry.revision) for entry in entries if entry.name in before]
             send(
                 f"MATCH {_STATE} SET state.removal = $owed, state.revision = state.revision + 1",
-                {"owed": owed},
+                {"owed": _encode(replaced, renamings)},
             )
             self._settle()
-        return entry
+        return entries
 
     def delete(self, entry: Entry) -> None:
         with self.lock():
-            self._note(_removal(entry))
+            self._note(_encode([_removal(entry)]))
             self._settle()
 
-    def _note(self, removal: Removal | None) -> None:
-        text = f"MATCH {_STATE} SET state.removal = $removal, state.revision = state.revision + 1"
-        self.connection.rows(text, {"removal": _encode(removal)}, write=True)
+    def _note(self, owed: str | None, revisions: int = 1) -> None:
+        text = f"MATCH {_STATE} SET state.removal = $owed, state.revision = state.revision + $revisions"
+        self.connection.rows(text, {"owed": owed, "revisions": revisions}, write=True)
 
     def _settle(self) -> None:
         if not self.state().removal:
             return
         # Advancing the revision fences off a dead writer, whose commit may have been in flight until now.
         text = f"MATCH {_STATE} SET state.revision = state.revision + 1 RETURN state.removal"
-        if owed := self.connection.rows(text, write=True)[0][0]:
-            removal = Removal(**json.loads(owed))
-            with progress.task(f"Clearing away old data of {removal.name}"):
-                remove(self.connection, removal)
+        if note := self.connection.rows(text, write=True)[0][0]:
+            owed = json.loads(note)
+            for removal in (Removal(**fields) for fields in owed["removals"]):
+                with progress.task(f"Clearing away old data of {removal.name}"):
+                    remove(self.connection, removal)
+            rename_genes(self.connection, owed["renamings"])
             self._note(None)
 
     def _initialise(self) -> None:
@@ -166,5 +179,6 @@ def _removal(entry: Entry, successor: int | None = None) -> Removal:
     return Removal(entry.kind, entry.name, entry.revision, entry.details["edge_types"], successor)
 
 
-def _encode(removal: Removal | None) -> str | None:
-    return json.dumps(asdict(removal)) if removal else None
+def _encode(removals: Iterable[Removal], renamings: Sequence[Renaming] = ()) -> str | None:
+    owed = {"removals": [asdict(removal) for removal in removals], "renamings": renamings}
+    return json.dumps(owed) if any(owed.values()) else None

@@ -18,17 +18,22 @@ def _spread(rows: list[list[list[object]]], columns: Sequence[str]) -> pd.DataFr
 
 
 def source_edges(connection: Connection, source: str, edge_type: str, measures: Sequence[str]) -> pd.DataFrame:
-    """Give a source's edges between genes: the two symbols, then each numeric property in `measures`."""
+    """Give a source's edges in order: the two symbols, then each numeric property in `measures`."""
     collected = "".join(f", collect(coalesce(r.`{name}`, 0.0 / 0.0))" for name in measures)
     text = f"MATCH (a)-[r:{edge_type} {{source: $source}}]->(b) RETURN a.symbol, collect(b.symbol){collected}"
     ends = ["regulator", "target"] if edge_type == "REGULATES" else ["gene_a", "gene_b"]
-    return _spread(connection.rows(text, {"source": source}), [*ends, *measures])
+    edges = _spread(connection.rows(text, {"source": source}), [*ends, *measures])
+    first, second = (pd.factorize(edges[end], sort=True)[0] for end in ends)
+    return edges.take(np.argsort(first * len(edges) + second)).reset_index(drop=True)
 
 
 def gene_sets(connection: Connection, source: str) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Give a source's sets, their members and their parents."""
+    """Give a source's sets with their properties, their members and their parents."""
     match, parameters = "MATCH (s:GeneSet {source: $source})", {"source": source}
-    sets = connection.frame(f"{match} RETURN s.id AS gene_set, s.name AS name, s.source AS source", parameters)
+    found = connection.rows(f"{match} RETURN collect(properties(s))", parameters)[0][0]
+    sets = pd.DataFrame(found).rename(columns={"id": "gene_set"})
+    first = ["gene_set", "name", "source"]
+    sets = sets.reindex(columns=[*first, *sets.columns.difference([*first, "key", "revision", "size"])])
     members = connection.rows(f"{match} RETURN s.id, [(s)<-[:MEMBER_OF]-(g) | g.symbol]", parameters)
     parents = connection.rows(f"{match} RETURN s.id, [(s)-[:CHILD_OF]->(p) | p.id]", parameters)
     return sets, _spread(members, ["gene_set", "gene"]), _spread(parents, ["child", "parent"])

@@ -45,7 +45,7 @@ NODES = {
     ),
     "GeneSet": NodeType(
         f"A curated set of genes, also labelled {', '.join(SET_LABELS[:-1])} or {SET_LABELS[-1]}.",
-        "id, name, source, size",
+        "id, name, source, size; top_level, namespace, chromosome, start, end, cancer_genes, regulators",
         "#8DCC93",
         indexed=("id", "name", "source"),
     ),
@@ -66,14 +66,14 @@ _GENE, _FEATURE, _TRAIT = ("Gene",), ("Gene", "Module", "GeneSet"), ("Trait",)
 
 EDGES = {
     "INTERACTS_WITH": EdgeType(
-        _GENE, _GENE, "A curated interaction, once a pair and source.", "score, evidence, pubmed", ("source",)
+        _GENE, _GENE, "A curated interaction, once a pair and source.", "score, evidence, pubmed, genetic", ("source",)
     ),
     "REGULATES": EdgeType(_GENE, _GENE, "A regulator and its target.", "mode, the method's measure", ("source", "run")),
     "COEXPRESSED_WITH": EdgeType(_GENE, _GENE, "Co-expression, once a pair and run.", "tom or r, condition"),
     "GRN_LINK": EdgeType(_GENE, _GENE, "An inferred direct dependence.", "mutual_information, consensus_rate"),
     "REWIRED_WITH": EdgeType(_GENE, _GENE, "A link that differs between groups.", "score, p_value, fdr"),
-    "MEMBER_OF": EdgeType(_GENE, ("GeneSet",), "A gene in a set.", owners=("source",)),
-    "CHILD_OF": EdgeType(("GeneSet",), ("GeneSet",), "A set and its parent.", owners=("source",)),
+    "MEMBER_OF": EdgeType(_GENE, ("GeneSet",), "A gene in a set.", "role", owners=("source",)),
+    "CHILD_OF": EdgeType(("GeneSet",), ("GeneSet",), "A set and its parent.", "relation", owners=("source",)),
     "IN_MODULE": EdgeType(_GENE, ("Module",), "A gene in a module.", "kme, connectivity, hub"),
     "HUB_OF": EdgeType(_GENE, ("Module",), "A hub by the rules of a `hubs` run.", "kme, gs, all_rules"),
     "ENRICHED_IN": EdgeType(("Module", "Run"), ("GeneSet",), "An enriched set.", "overlap, p_value, fdr"),

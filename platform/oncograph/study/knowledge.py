@@ -7,9 +7,12 @@ import pandas as pd
 from oncograph.analytics.core.data import GeneSets, Modules, Network
 from oncograph.errors import InputError, unknown
 from oncograph.graph import reads
-from oncograph.study.project import ancestors
+from oncograph.study.project import GENE_TABLE, ancestors
 from oncograph.study.scope import Scope
 from oncograph_loaders.delimited import read_list
+
+DIRECTED = "/directed"
+"""After a source's name, this asks for its directed edges alone."""
 
 
 def gene_sets(scope: Scope, sources: Sequence[str]) -> GeneSets:
@@ -52,24 +55,30 @@ def modules(scope: Scope, run: str, cohort: str | None = None) -> Modules:
 
 
 def network(scope: Scope, name: str) -> Network:
+    directed, name = name.endswith(DIRECTED), name.removesuffix(DIRECTED)
     entry = scope.use(name, "source", "run")
     isolated: Sequence[str] = ()
     if entry.kind == "run":
         edges = scope.table(name, "edges")
         listing = next((table for table in ("genes", "membership") if table in entry.tables), None)
         isolated = list(scope.table(name, listing)["gene"]) if listing else ()
-    elif stored := entry.details.get("network"):
+    elif stored := (directed and entry.details.get("directed_network")) or entry.details.get("network"):
         edges = reads.source_edges(scope.project.database.connection, name, stored["type"], stored["measures"])
-        edges = edges.sort_values(list(edges.columns[:2]), ignore_index=True)
     else:
         raise InputError(f"The source '{name}' holds no network. Load one with `load interactions`.")
-    return Network(edges, sorted({*Network.of(edges).genes, *isolated}), name)
+    ends = (edges[end].unique() for end in edges.columns[:2])
+    found = Network(edges, sorted(set(isolated).union(*ends)), name)
+    if directed and not found.directed:
+        raise InputError(f"'{name}' has no directed edges.")
+    return found
 
 
 def _genes_of(scope: Scope, name: str, part: str) -> list[str]:
     entry = scope.use(name, "run", "source", "cohort")
     if entry.kind == "cohort":
         return list(scope.project.table(entry, part or entry.details["layers"][0]).index)
+    if entry.method == GENE_TABLE:
+        return list(scope.project.table(entry, "genes")["symbol"])
     if entry.kind == "run" and not part and "genes" in entry.tables:
         return _selected(scope.table(name, "genes"), "gene")
     if entry.kind == "run" and (part or "membership" in entry.tables):
@@ -99,7 +108,7 @@ def gene_list(scope: Scope, items: Sequence[str]) -> list[str]:
         if not path and (part or item.endswith((".txt", ".tsv", ".csv"))):
             raise InputError(f"There is no file '{item}', and no run or source '{name}'.")
         names = read_list(path) if path else [item]
-        genes += map(scope.resolver.symbols(names).__getitem__, names)
+        genes += map(scope.resolver.symbols(names, typed=True).__getitem__, names)
     return list(dict.fromkeys(genes))
 
 

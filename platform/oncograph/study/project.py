@@ -21,6 +21,9 @@ from oncograph.server.local import LocalServer
 from oncograph.study.store import Store
 from oncograph_loaders.genes.resolver import Resolver, shipped_resolver
 
+GENE_TABLE = "genes"
+"""The kind of load that brings a species' resolver."""
+
 
 @dataclass(frozen=True)
 class Request:
@@ -55,6 +58,10 @@ def find(entries: Mapping[str, Entry], name: str, *kinds: EntryKind) -> Entry:
     return choices[name]
 
 
+def gene_table(entries: Mapping[str, Entry], taxon: int) -> Entry | None:
+    return next((entry for entry in entries.values() if (entry.method, entry.taxon) == (GENE_TABLE, taxon)), None)
+
+
 def ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[Entry]:
     """List an entry and everything that it read, directly or not."""
     found = [entry]
@@ -66,6 +73,7 @@ def ancestors(entry: Entry, entries: Mapping[str, Entry]) -> list[Entry]:
 class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._resolvers: dict[tuple[str, int], Resolver] = {}
         self.scheduler = os.environ.get("ONCOGRAPH_SCHEDULER")
 
     @cached_property
@@ -86,7 +94,11 @@ class Project:
         return self.database.read(self.database.entries)
 
     def resolver(self, taxon: int) -> Resolver:
-        return shipped_resolver(taxon)
+        if not (entry := gene_table(self.entries(), taxon)):
+            return shipped_resolver(taxon)
+        if (key := (entry.tables["genes"], taxon)) not in self._resolvers:
+            self._resolvers[key] = Resolver(self.table(entry, "genes"), taxon)
+        return self._resolvers[key]
 
     def table(self, entry: Entry, name: str) -> pd.DataFrame:
         if name not in entry.tables:
@@ -114,7 +126,7 @@ class Project:
                 raise InputError(f"Another command changed '{(changed or [entry.name])[0]}' meanwhile. Try again.")
             stored = replace(entry, tables={name: store.put(table) for name, table in tables.items()})
             saved = self.database.put(stored, fragment)
-            self._tidy()
+            self.tidy()
         return saved
 
     def delete(self, name: str, *kinds: EntryKind, cascade: bool = False) -> list[str]:
@@ -129,10 +141,11 @@ class Project:
             doomed.sort(key=lambda entry: -len(ancestors(entry, entries)))
             for entry in doomed:
                 self.database.delete(entry)
-            self._tidy()
+            self.tidy()
         return [entry.name for entry in doomed]
 
-    def _tidy(self) -> None:
+    def tidy(self) -> None:
+        """Remove the files that no entry names. Call it under the lock."""
         entries = self.database.entries().values()
         self.store.keep_only({name for entry in entries for name in entry.tables.values()})
         for folder in set(self.folder.glob("figures/*")) - set(map(self.figure_folder, entries)):

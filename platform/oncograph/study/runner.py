@@ -26,7 +26,7 @@ from oncograph.study.scope import Scope
 from oncograph.study.writeback import to_fragment
 
 
-def _versions() -> dict[str, str]:
+def versions() -> dict[str, str]:
     return {name: version(name) for name in ("oncograph", "numpy", "scipy", "pandas", "numba")}
 
 
@@ -56,7 +56,7 @@ def _details(method: Method, result: Result, inputs: Inputs, seconds: float) -> 
         "activity_nodes": {}
         if activity is None
         else {name: features[name] for name in activity.iloc[:, 0] if name in features},
-        "versions": _versions(),
+        "versions": versions(),
         "seconds": round(seconds, 2),
     }
 

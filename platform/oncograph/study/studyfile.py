@@ -16,6 +16,7 @@ from oncograph.analytics.registry import find_method
 from oncograph.errors import InputError, unknown
 from oncograph.graph.entry import Entry
 from oncograph.study.cohorts import split_condition
+from oncograph.study.knowledge import DIRECTED
 from oncograph.study.loading import find_load
 from oncograph.study.loading.cohort import CohortLoad
 from oncograph.study.loading.load import Load, load
@@ -97,7 +98,7 @@ def _check_names(method: Method, options: dict[str, Any], earlier: list[str], tr
         require("clinical column", [split_condition(text)[0] for text in options["where"]], traits_of("cohort"))
     for name, marker in method.inputs.items():
         if isinstance(marker, _ENTRY_INPUTS):
-            require("earlier step", _listed(options[name]), earlier)
+            require("earlier step", [item.removesuffix(DIRECTED) for item in _listed(options[name])], earlier)
     for name, marker in method.inputs.items():
         if isinstance(marker, markers.TraitOf):
             require("clinical column", _listed(options[name]), traits_of(marker.cohort))
@@ -130,9 +131,7 @@ def read_study(path: Path) -> Study:
                 _check_names(method, dict(options), earlier, traits)
                 study.runs[name] = method, options
                 continue
-            loading = validate(find_load(choice), table, choice).with_paths(
-                lambda file: path.parent / file.expanduser()
-            )
+            loading = validate(find_load(choice), table, choice).located(path.parent)
             if absent := [file for file in loading.paths() if not file.exists()]:
                 raise InputError(f"There is no file {absent[0]}. Paths are read from the study file's folder.")
             if isinstance(loading, CohortLoad):

@@ -2,13 +2,26 @@
 
 from oncograph.errors import unknown
 from oncograph.study.loading.cohort import CohortLoad
-from oncograph.study.loading.knowledge import InteractionsLoad, PathwaysLoad
+from oncograph.study.loading.genes import GenesLoad
+from oncograph.study.loading.imported import ModulesLoad, NetworkLoad
+from oncograph.study.loading.links import InteractionsLoad
 from oncograph.study.loading.load import Load
+from oncograph.study.loading.regulators import RegulatorsLoad
+from oncograph.study.loading.sets import CancerGenesLoad, FamiliesLoad, PathwaysLoad, RegionsLoad
+from oncograph.study.loading.source import SourceLoad
+from oncograph.study.project import GENE_TABLE
 
 LOADS: dict[str, type[Load]] = {
+    "cohort": CohortLoad,
     "interactions": InteractionsLoad,
     "pathways": PathwaysLoad,
-    "cohort": CohortLoad,
+    "families": FamiliesLoad,
+    "regions": RegionsLoad,
+    "regulators": RegulatorsLoad,
+    "cancer-genes": CancerGenesLoad,
+    GENE_TABLE: GenesLoad,
+    "network": NetworkLoad,
+    "modules": ModulesLoad,
 }
 
 
@@ -16,3 +29,8 @@ def find_load(kind: str) -> type[Load]:
     if kind not in LOADS:
         raise unknown("kind of load", kind, LOADS)
     return LOADS[kind]
+
+
+def kinds_that_take(file_format: str) -> list[str]:
+    sources = {kind: load for kind, load in LOADS.items() if issubclass(load, SourceLoad)}
+    return [kind for kind, load in sources.items() if file_format in (*load.formats, *load.companions)]

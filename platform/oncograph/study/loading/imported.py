@@ -33,7 +33,9 @@ _TOOLS = {
 }
 
 
-def _as_run(load: SourceLoad, loaded: Loaded, what: str, findings: list[str], caveats: list[str], rules: dict[str, str]) -> Loaded:
+def _as_run(
+    load: SourceLoad, loaded: Loaded, what: str, findings: list[str], caveats: list[str], rules: dict[str, str]
+) -> Loaded:
     """Give it the record that the runner gives a method's result."""
     made = f" made by {_TOOLS[load.main_format]}" if load.main_format in _TOOLS else ""
     files = ", ".join(path.name for path in load.files)
@@ -90,7 +92,11 @@ class NetworkLoad(LinksLoad):
     graph_edges: Annotated[int, option("How many of the strongest edges go into the graph.", ge=0)] = 250_000
 
     def read_links(self) -> Links:
-        readers = {"aracne": inferred.read_adjacency, "aracne3": inferred.read_aracne3, "wgcna": inferred.read_wgcna_edges}
+        readers = {
+            "aracne": inferred.read_adjacency,
+            "aracne3": inferred.read_aracne3,
+            "wgcna": inferred.read_wgcna_edges,
+        }
         return readers[self.main_format](self.main_file) if self.main_format in readers else super().read_links()
 
     def _ranked(self, resolver: Resolver, directed: bool) -> pd.DataFrame:

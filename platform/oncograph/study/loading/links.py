@@ -16,9 +16,7 @@ from oncograph_loaders.genes.resolver import Resolver
 from oncograph_loaders.resolve import ENDS, LISTS, merge_pairs, resolve_ends
 from oncograph_loaders.tables import Links
 
-Columns = Annotated[
-    list[str], option("A table's two ends and perhaps its strength, by name or number.", max_length=3)
-]
+Columns = Annotated[list[str], option("A table's two ends and perhaps its strength, by name or number.", max_length=3)]
 MinScore = Annotated[float | None, option("Drop rows whose strength is lower. Scores run from 0 to 1.", ge=0)]
 Evidence = Annotated[list[str], option("Keep only rows with one of these labels, such as MINT, 'in vivo' or A.")]
 
@@ -88,14 +86,18 @@ class LinksLoad(SourceLoad):
             if label.casefold() not in known:
                 raise unknown(f"evidence in {links.account.what}", label, sorted(known))
         wanted = labels(";".join(self.evidence))
-        links.rows = links.account.drop(links.rows, each(cells, lambda cell: not wanted & labels(cell)), "other evidence")
+        links.rows = links.account.drop(
+            links.rows, each(cells, lambda cell: not wanted & labels(cell)), "other evidence"
+        )
 
     def _keep_strong(self, links: Links, least: float) -> None:
         if not (strength := next((name for name in measures(links.rows) if name != "mode"), None)):
             raise InputError(f"{links.account.what} has no scores, so --min-score cannot apply.")
         if strength == "score" and least > 1:  # as STRING writes it: 700
             least /= 1000
-        links.rows = links.account.drop(links.rows, ~(links.rows[strength].abs() >= least), f"{strength} below {least:g}")
+        links.rows = links.account.drop(
+            links.rows, ~(links.rows[strength].abs() >= least), f"{strength} below {least:g}"
+        )
 
     def species(self) -> int:
         return self.stated_species(self.links.taxon)
@@ -104,7 +106,18 @@ class LinksLoad(SourceLoad):
 class InteractionsLoad(LinksLoad):
     """Load protein interactions: HPRD, STRING, BioGRID, IntAct, MINT, SIF or any table of edges."""
 
-    formats: ClassVar = ("hprd", "string", "string-web", "biogrid", "mitab", "consensuspathdb", "wang", "sif", "kgml", "table")
+    formats: ClassVar = (
+        "hprd",
+        "string",
+        "string-web",
+        "biogrid",
+        "mitab",
+        "consensuspathdb",
+        "wang",
+        "sif",
+        "kgml",
+        "table",
+    )
     companions: ClassVar = dict.fromkeys(("string-info", "string-aliases"), "STRING's links file")
 
     channels: Annotated[list[str], option(f"Score STRING by these channels alone: {', '.join(string.CHANNELS)}.")] = []
@@ -144,7 +157,9 @@ class InteractionsLoad(LinksLoad):
         if self.main_format == "string" and self.min_score is None and (weak := (pairs["score"] < 0.4).sum()):
             links.account.notes.append(f"{weak:,} pairs score under STRING's medium confidence: see --min-score 0.4.")
         fragment = self.fragment(resolver.nodes(ends_of(pairs)), links.release)
-        details = {"network": add_edges(fragment, "INTERACTS_WITH", pairs.assign(genetic=True) if self.genetic else pairs)}
+        details = {
+            "network": add_edges(fragment, "INTERACTS_WITH", pairs.assign(genetic=True) if self.genetic else pairs)
+        }
         if len(directed):
             details["directed_network"] = add_edges(fragment, "REGULATES", directed)
         return Loaded(fragment, [(links.account, len(pairs))], details=details)

@@ -179,6 +179,10 @@ class CancerGenesLoad(SourceLoad):
     formats: ClassVar = ("census", "intogen", "oncokb", "list")
 
     def read(self, name: str, resolver: Resolver) -> Loaded:
-        readers = {"census": gene_lists.read_census, "intogen": gene_lists.read_intogen, "oncokb": gene_lists.read_oncokb}
+        readers = {
+            "census": gene_lists.read_census,
+            "intogen": gene_lists.read_intogen,
+            "oncokb": gene_lists.read_oncokb,
+        }
         found = readers.get(self.main_format, gene_lists.read_plain_list)(self.main_file)
         return load_list(self, name, found, resolver, "cancer_genes")

@@ -51,7 +51,9 @@ class SourceLoad(Load):
         main = [name for name in self.formats if self.by_format.get(name)]
         if not main:
             name = next(name for name, paths in self.by_format.items() if paths)
-            raise InputError(f"{self.by_format[name][0]} holds no data of its own. Load it with {self.companions[name]}.")
+            raise InputError(
+                f"{self.by_format[name][0]} holds no data of its own. Load it with {self.companions[name]}."
+            )
         if len(main) > 1:
             raise InputError(f"The files are in several formats ({some(main)}). Load each under a name of its own.")
         return main[0]
