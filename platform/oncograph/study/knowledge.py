@@ -45,7 +45,9 @@ def modules(scope: Scope, run: str, cohort: str | None = None) -> Modules:
         found = Modules.of(scope.table(run, "membership"))
         scope.know("module", "Module", run, found.members["module"].unique())
         tested = scope.table(run, "genes")["gene"].unique() if "genes" in entry.tables else ()
-        return Modules(found.members, list(dict.fromkeys([*found.universe, *tested])), chosen_by)
+        here = "activity" in entry.tables and entry.details.get("parameters", {}).get("cohort") == cohort
+        found_on = list(scope.table(run, "activity").columns[1:]) if here else []
+        return Modules(found.members, list(dict.fromkeys([*found.universe, *tested])), chosen_by, found_on)
     if "genes" not in entry.tables:
         raise InputError(f"The run '{run}' ({entry.method}) has neither modules nor a list of genes.")
     genes = scope.table(run, "genes")

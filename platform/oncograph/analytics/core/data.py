@@ -55,6 +55,8 @@ class Modules:
     """The genes that could have been picked."""
     chosen_by: Sequence[str] = ()
     """Traits of the cohort at hand that had a part in choosing the genes, so that testing them is circular."""
+    found_on: Sequence[str] = ()
+    """Samples of the cohort at hand on which the modules were found, where that is known."""
 
     @classmethod
     def of(cls, modules: "Self | Mapping[str, Collection[str]] | pd.DataFrame") -> Self:
