@@ -76,6 +76,10 @@ EDGES = {
     "CHILD_OF": EdgeType(("GeneSet",), ("GeneSet",), "A set and its parent.", "relation", owners=("source",)),
     "IN_MODULE": EdgeType(_GENE, ("Module",), "A gene in a module.", "kme, connectivity, hub"),
     "HUB_OF": EdgeType(_GENE, ("Module",), "A hub by the rules of a `hubs` run.", "kme, gs, all_rules"),
+    "PRESERVED_IN": EdgeType(
+        ("Module",), ("Run",), "A module's preservation in a run's second cohort.", "preserved, z_summary, median_rank"
+    ),
+    "CONCORDANT_IN": EdgeType(("Module",), _TRAIT, "A module's concordance in one level.", "condition, cci, specific"),
     "ENRICHED_IN": EdgeType(("Module", "Run"), ("GeneSet",), "An enriched set.", "overlap, p_value, fdr"),
     "OVERLAPS": EdgeType(("GeneSet",), ("GeneSet",), "Sets that share genes.", "shared, w, jaccard"),
     "DIFFERENTIAL_IN": EdgeType(_FEATURE, _TRAIT, "Differential expression.", "log_fc or f, p_value, fdr"),
