@@ -37,6 +37,8 @@ def _cell(value: Any) -> str:
 
 
 def _table(name: str, table: pd.DataFrame, rows: int) -> dict[str, Any]:
+    if "selected" in table and len(table) > rows:
+        table = table.sort_values("selected", ascending=False, kind="stable")
     return {
         "name": name,
         "columns": list(table.columns),

@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from oncograph.analytics.core import figures as spec
 from oncograph.analytics.core.data import Array
-from oncograph.report.palette import BASE, category_colors
+from oncograph.report.palette import BASE, MUTED, category_colors
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -41,8 +41,8 @@ def _scaled(values: object, scale: spec.Scale) -> Array:
 
 def _log_ticks(axis: Axis) -> None:
     low, high = axis.get_view_interval()
-    narrow = high / low < 30
-    axis.set_major_locator(MaxNLocator(6) if high / low < 4 else LogLocator(subs=(1, 2, 5) if narrow else (1,)))
+    steps = (1, 1.5, 2, 3, 5, 7) if high / low < 12 else (1, 3) if high / low < 300 else (1,)
+    axis.set_major_locator(MaxNLocator(6) if high / low < 4 else LogLocator(subs=steps))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axis.set_minor_formatter(NullFormatter())
 
@@ -98,7 +98,8 @@ def scatter(axes: Axes, figure: spec.Scatter, rows: pd.DataFrame, tables: Tables
     elif figure.color:
         legend(axes, title_of(figure, figure.color), colors)
     if figure.label:
-        label_points(axes, points[: figure.labelled], rows[figure.label][: figure.labelled])
+        first = np.argsort([colors[name] == MUTED for name in group], kind="stable")[: figure.labelled]
+        label_points(axes, points[first], rows[figure.label].iloc[first])
 
 
 def bars(axes: Axes, figure: spec.Bars, rows: pd.DataFrame, tables: Tables) -> None:

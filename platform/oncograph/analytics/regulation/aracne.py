@@ -1,0 +1,120 @@
+"""ARACNe: regulators and their direct targets."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from oncograph.analytics.common.resampling import blocks, map_parts, resample
+from oncograph.analytics.core.data import Array
+from oncograph.analytics.core.inputs import GENE_LIST, Expression, GenesFrom, Seed, option
+from oncograph.analytics.core.method import method
+from oncograph.analytics.regulation import dependence, partitioning
+from oncograph.analytics.regulation.inferred import InferredNetwork, usable
+from oncograph.analytics.regulation.subnetworks import Estimator, Null, subnetwork
+from oncograph.errors import InputError, some
+
+FEWEST_FOR_PARTITIONING = 50
+
+
+def _regulator_rows(genes: pd.Index, regulators: Sequence[str] | None) -> Array:
+    rows = np.arange(len(genes)) if regulators is None else np.flatnonzero(genes.isin(regulators))
+    if not len(rows):
+        raise InputError(
+            f"None of the regulators ({some(regulators or (), 3)}) is among the {len(genes):,} genes that vary "
+            f"({some(genes, 3)}). Check that both use the same kind of name and species."
+        )
+    return rows
+
+
+def _information_of(rows: slice, planes: Array, regulators: Array, samples: int, row: Array, target: Array) -> Array:
+    edges = slice(*np.searchsorted(row, [rows.start, rows.stop]))
+    return np.asarray(
+        partitioning.information(planes, regulators[rows], samples)[row[edges] - rows.start, target[edges]]
+    )
+
+
+def _whole_data_information(
+    values: Array, regulators: Array, row: Array, target: Array, rng: np.random.Generator
+) -> Array:
+    shared = partitioning.rank_planes(values, rng), regulators, values.shape[1], row, target
+    return np.concatenate(map_parts(_information_of, blocks(len(regulators), 32), *shared, label="Mutual information"))
+
+
+@method(
+    citation="Margolin et al. (2006), BMC Bioinformatics 7:S7; ARACNe3: Griffin et al. (2023), Entropy 25:542",
+    writes=("REGULATES", "GRN_LINK"),
+    compared_with="ARACNe3 1.0 and R minet 3.65",
+)
+def aracne(
+    expression: Expression,
+    regulators: Annotated[Sequence[str] | None, GenesFrom(f"The regulators: {GENE_LIST}. Default: all genes.")] = None,
+    *,
+    estimator: Annotated[
+        Estimator, option("Adaptive partitioning, or the Gaussian formula on Pearson's r.")
+    ] = "adaptive",
+    subnetworks: Annotated[int, option("Number of subsamples.", ge=1, le=10_000)] = 30,
+    subsample: Annotated[float, option("Share of the samples in each.", gt=0, le=1)] = 1 - 1 / math.e,
+    max_fdr: Annotated[float, option("FDR over all pairs in a subsample; 1 keeps all.", gt=0, le=1)] = 0.05,
+    dpi: Annotated[bool, option("Drop the weakest edge of each triangle.")] = True,
+    min_share: Annotated[float, option("Share of subsamples that must hold an edge; ARACNe3 has 0.", ge=0, le=1)] = 0.1,
+    seed: Seed = 0,
+) -> InferredNetwork:
+    """Infer regulators' direct targets by mutual information (ARACNe3).
+
+    Without `regulators` the network is undirected. `log_p` ranks edges; as subsamples overlap, it is no error rate.
+    """
+    values, genes = usable(expression)
+    rows, samples = _regulator_rows(genes, regulators), values.shape[1]
+    size, rng = math.ceil(subsample * samples), np.random.default_rng([seed, 1])
+    if estimator == "adaptive" and (samples < FEWEST_FOR_PARTITIONING or size < 20):
+        raise InputError(
+            f"Adaptive partitioning needs at least {FEWEST_FOR_PARTITIONING} samples and subsamples of 20, but there "
+            f"are {samples} and {size}. Use the estimator `gaussian`, or more samples."
+        )
+    if size < 5:
+        raise InputError(f"Subsamples of {size} samples are too few. Raise `subsample`.")
+    filled = np.where(np.isnan(values), np.nanmean(values, axis=1, keepdims=True), values)
+    null = Null.simulate(size, rng) if estimator == "adaptive" else None
+    found = resample(subnetwork, subnetworks, seed, filled, rows, size, null, max_fdr, dpi, label="Subnetworks")
+
+    codes, counts = np.unique(np.concatenate([edges for edges, _ in found]), return_counts=True)
+    tests = len(rows) * (len(genes) - 1)
+    before, after = np.array([(significant, len(edges)) for edges, significant in found]).T
+    false_rate = np.mean(max_fdr * after / (tests - (1 - max_fdr) * before))
+    row, target = np.divmod(codes, len(genes))
+    once = rows[row] < target if regulators is None else np.ones(len(codes), bool)
+    kept = once & (counts >= min_share * subnetworks - 1e-9)
+    row, target, counts = row[kept], target[kept], counts[kept]
+
+    if null:
+        information = _whole_data_information(filled, rows, row, target, rng).astype(float)
+    else:
+        r = dependence.pair_correlations(dependence.profiles(filled, "pearson"), rows[row], target)
+        information = dependence.mutual_information(r)
+    spearman = dependence.pair_correlations(dependence.profiles(filled, "spearman"), rows[row], target)
+    log_tails = np.logaddexp.accumulate(stats.binom.logpmf(np.arange(subnetworks, -1, -1), subnetworks, false_rate))[
+        ::-1
+    ]
+    ends = ("gene_a", "gene_b") if regulators is None else ("regulator", "target")
+    edges = pd.DataFrame(
+        {
+            ends[0]: genes[rows[row]],
+            ends[1]: genes[target],
+            "mutual_information": information,
+            "spearman": spearman,
+            "consensus_rate": counts / subnetworks,
+            "log_p": log_tails[counts],
+        }
+    )
+    sides = 2 if regulators is None else 1
+    stages = {"pairs": tests // sides}
+    stages |= {f"FDR < {max_fdr} in a subsample (mean)": round(before.mean() / sides)} if max_fdr < 1 else {}
+    stages |= {"the data processing inequality (mean)": round(after.mean() / sides)} if dpi else {}
+    stages |= {"seen in any subsample": int(once.sum()), f"seen in {min_share:.0%} or more": len(edges)}
+    among = "" if regulators is None else f" for {len(rows):,} of {len(set(regulators)):,} listed regulators"
+    description = f"ARACNe3{among}, with the {estimator} estimator on {subnetworks} subsamples of {size}"
+    return InferredNetwork.of(edges, genes, values, stages, description)

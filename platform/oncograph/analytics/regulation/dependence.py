@@ -1,0 +1,120 @@
+"""Gaussian mutual information, and the cut that keeps chance correlations out of a network.
+
+Correlations are visited in blocks, so no matrix of all pairs is ever held. Where `other` is None, the pairs are
+those among the rows of one matrix; otherwise they join each of its rows to each row of `other`.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+import numpy as np
+from scipy.stats import rankdata
+
+from oncograph.analytics.common.compiled import kernel
+from oncograph.analytics.common.correlation import unit_rows
+from oncograph.analytics.common.resampling import blocks, map_parts
+from oncograph.analytics.core.data import Array
+from oncograph.errors import InputError
+
+Estimator = Literal["pearson", "spearman"]
+
+MOST_R_SQUARED = 0.999999
+BINS = 1 << 13
+NULL_PAIRS = 4_000_000
+MOST_EDGES = 30_000_000
+
+
+def mutual_information(r: Array) -> Array:
+    information: Array = -0.5 * np.log1p(-np.minimum(r * r, MOST_R_SQUARED))
+    return information
+
+
+def profiles(values: Array, estimator: Estimator) -> Array:
+    """Give rows whose dot products are correlations. A missing value counts as its gene's mean."""
+    return unit_rows(rankdata(values, axis=1, nan_policy="omit") if estimator == "spearman" else values)
+
+
+def pair_count(unit: Array, other: Array | None) -> int:
+    return len(unit) * (len(unit) - 1) // 2 if other is None else len(unit) * len(other)
+
+
+def pair_correlations(unit: Array, a: Array, b: Array, other: Array | None = None) -> Array:
+    return _dots(unit, unit if other is None else other, a, b)
+
+
+@kernel
+def _dots(left: Array, right: Array, a: Array, b: Array) -> Array:
+    products = np.zeros(len(a))
+    for pair in range(len(a)):
+        for sample in range(left.shape[1]):
+            products[pair] += left[a[pair], sample] * right[b[pair], sample]
+    return products
+
+
+def _block(rows: slice, unit: Array, other: Array | None) -> tuple[Array, int]:
+    """Give the rows' correlations, missing where a pair is visited elsewhere, and the first column's number."""
+    if other is not None:
+        return unit[rows] @ other.T, 0
+    block = unit[rows] @ unit[rows.start :].T
+    block[np.tril_indices(len(block))] = np.nan
+    return block, rows.start
+
+
+@kernel
+def _count_bins(block: Array) -> Array:
+    counts = np.zeros(BINS, np.int64)
+    for r in block.ravel():
+        if r == r:
+            counts[min(int(abs(r) * BINS), BINS - 1)] += 1
+    return counts
+
+
+def _histogram_of(rows: slice, unit: Array, other: Array | None) -> Array:
+    return _count_bins(_block(rows, unit, other)[0])
+
+
+def histogram(unit: Array, other: Array | None = None) -> Array:
+    """Count the pairs in equal bins of |r|."""
+    single = [None if matrix is None else matrix.astype(np.float32) for matrix in (unit, other)]
+    counts: Array = np.sum(map_parts(_histogram_of, blocks(len(unit), 256), *single, label="Correlations"), axis=0)
+    return counts
+
+
+def null_histogram(shuffled: Callable[[], tuple[Array, Array | None]], pairs: int) -> Array:
+    """Pool the correlations of enough shuffled copies of the data."""
+    counts: Array = sum(histogram(*shuffled()) for _ in range(min(-(-NULL_PAIRS // pairs), 200)))
+    return counts
+
+
+def fdr_cut(unit: Array, other: Array | None, max_fdr: float, rng: np.random.Generator, self_pairs: int = 0) -> float:
+    """Give the least |r| at which the FDR over all pairs is at most `max_fdr`; infinite if there is none.
+
+    The null shuffles each gene on its own. It keeps each gene's skew and outliers, which normal theory ignores.
+    `self_pairs` of the pairs join a gene to itself, and are no discoveries.
+    """
+    if max_fdr >= 1:
+        return 0.0
+    pairs = pair_count(unit, other)
+    null = null_histogram(
+        lambda: (rng.permuted(unit, axis=1), None if other is None else rng.permuted(other, axis=1)), pairs
+    )
+    observed, by_chance = (counts[::-1].cumsum()[::-1] for counts in (histogram(unit, other), null))
+    passing = np.flatnonzero((by_chance + 1) * pairs / (null.sum() + 1) <= max_fdr * (observed - self_pairs))
+    return float(passing[0] / BINS) if len(passing) else np.inf
+
+
+def _strong_in(rows: slice, unit: Array, other: Array | None, cut: float) -> tuple[Array, Array, Array]:
+    block, first = _block(rows, unit, other)
+    a, b = np.nonzero(np.abs(block) >= cut)
+    return (a + rows.start).astype(np.int32), (b + first).astype(np.int32), block[a, b]
+
+
+def strong_pairs(unit: Array, other: Array | None, cut: float) -> Iterator[Array]:
+    """Give the row, the column and r of every pair with |r| of at least `cut`."""
+    if (
+        pair_count(unit, other) > MOST_EDGES
+        and (many := histogram(unit, other)[int(min(cut, 1) * BINS) :].sum()) > MOST_EDGES
+    ):
+        raise InputError(f"{many:,} pairs pass, and the limit is {MOST_EDGES:,}. Use fewer genes or a stricter cut.")
+    parts = map_parts(_strong_in, blocks(len(unit), 256), unit, other, cut, label="Edges")
+    return (np.concatenate(column) for column in zip(*parts, strict=True))
