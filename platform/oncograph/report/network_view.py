@@ -8,22 +8,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
+from matplotlib.colors import Normalize, to_hex
 from numpy.typing import NDArray
+
+from oncograph.report.palette import BASE, MUTED, category_colors
+
 
 STYLE = (Path(__file__).parent / "assets/network.css").read_text(encoding="utf-8")
 SCRIPT = (Path(__file__).parent / "assets/network.js").read_text(encoding="utf-8")
 
-_PALETTE = ("#4c8eda", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#8c6bb1", "#b8a800", "#8c564b")
-_MISSING = "#b9bec7"
-# R's colours that name modules and that CSS lacks.
-_R_COLORS = {
-    "grey60": "#999999",
-    "sienna3": "#cd6839",
-    "skyblue3": "#6ca6cd",
-    "plum1": "#ffbbff",
-    "orangered4": "#8b2500",
-    "mediumpurple3": "#8968cd",
-}
 
 
 def _component_layout(graph: Any) -> NDArray[np.float64]:
@@ -60,9 +54,6 @@ def layout(size: int, pairs: NDArray[np.intp]) -> NDArray[np.float64]:
 
 def _colors(values: pd.Series) -> tuple[list[str], dict[str, str]]:
     """Give each node's colour, and the legend. Numbers with fractions get a scale; anything else, a colour each."""
-    from matplotlib import colormaps
-    from matplotlib.colors import CSS4_COLORS, Normalize, to_hex
-
     finite = values[np.isfinite(values)] if values.dtype.kind == "f" else values[:0]
     if (finite % 1).any():
         low, high = finite.min(), finite.max()
@@ -70,12 +61,10 @@ def _colors(values: pd.Series) -> tuple[list[str], dict[str, str]]:
         low, high = (min(low, -high), max(high, -low)) if signed else (low, high)
         scale, shade = Normalize(low, high), colormaps["coolwarm" if signed else "viridis"]
         legend = {f"{value:.3g}": to_hex(shade(scale(value))) for value in (low, (low + high) / 2, high)}
-        return [_MISSING if np.isnan(value) else to_hex(shade(scale(value))) for value in values], legend
-    named = {name: str(color) for name, color in CSS4_COLORS.items()} | _R_COLORS
-    names = values.map(_text).where(values.notna())
-    levels = names.value_counts().index
-    legend = {level: named.get(level, _PALETTE[i % len(_PALETTE)]) for i, level in enumerate(levels)}
-    return names.map(legend).where(names.notna(), _MISSING).tolist(), legend
+        return [MUTED if np.isnan(value) else to_hex(shade(scale(value))) for value in values], legend
+    names = values.map(_text).where(values.notna(), "none")
+    legend = category_colors(names)
+    return names.map(legend).tolist(), {name: legend[name] for name in names.value_counts().index}
 
 
 def _text(value: Any) -> str:
@@ -117,7 +106,7 @@ def network_view(
         return '<p class="network-empty">The network is empty.</p>'
     nodes = nodes.reindex(names).assign(**{key: names})
     pairs = np.column_stack([names.get_indexer(ends.iloc[:, side]) for side in (0, 1)])
-    colors, legend = _colors(nodes[color]) if color else ([_PALETTE[0]] * len(names), {})
+    colors, legend = _colors(nodes[color]) if color else ([BASE] * len(names), {})
     pointed = edges[arrows].eq(True) if isinstance(arrows, str) else np.full(len(edges), arrows)
     data = {
         "labels": nodes[label or key].where(nodes[label or key].notna(), nodes[key]).map(_text).tolist(),
