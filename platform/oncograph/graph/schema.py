@@ -47,7 +47,7 @@ NODES = {
         f"A curated set of genes, also labelled {', '.join(SET_LABELS[:-1])} or {SET_LABELS[-1]}.",
         "id, name, source, size; top_level, namespace, chromosome, start, end, cancer_genes, regulators",
         "#8DCC93",
-        indexed=("id", "name", "source"),
+        indexed=("id", "name", "source", "cancer_genes"),
     ),
     "Source": NodeType("A loaded file of public knowledge.", "name, format, release, checksum, licence", "#A5ABB6"),
     "Cohort": NodeType("Samples with their matrices and traits.", "name, layers, samples", "#D9C8AE"),
@@ -55,7 +55,7 @@ NODES = {
     "Trait": NodeType("A clinical variable of one cohort.", "name, cohort, type, levels", "#F16667", indexed=("name",)),
     "Run": NodeType("One use of a method.", "name, method, parameters, seed, inputs, versions, created", "#C990C0"),
     "Module": NodeType(
-        "Genes that a run grouped.", "id, name, run, size", "#F79767", indexed=("id", "run"), lasting=False
+        "Genes that a run grouped.", "id, name, run, size", "#F79767", indexed=("id", "name", "run"), lasting=False
     ),
     "Subtype": NodeType(
         "Samples that a run grouped.", "id, name, run, size", "#FFC454", indexed=("id", "run"), lasting=False
