@@ -50,7 +50,7 @@ class BulkFile:
     def _blocks(self, columns: Mapping[str, int], numbers: Collection[str]) -> Iterator[pa.Table]:
         types = {str(position): pa.int16() if name in numbers else _TEXT for name, position in columns.items()}
         options = (
-            csv.ReadOptions(column_names=list(map(str, range(len(self.header)))), block_size=BLOCK_BYTES // 2),
+            csv.ReadOptions(column_names=list(map(str, range(len(self.header)))), block_size=2**23),
             csv.ParseOptions(delimiter=self.delimiter, quote_char=False, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=[""]),
         )

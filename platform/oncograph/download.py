@@ -11,6 +11,7 @@ from oncograph.files import checksum, replacing
 from oncograph.progress import Advance
 
 ATTEMPTS = 3
+PAUSE_SECONDS = 0.5
 
 
 class DownloadError(OncographError):
@@ -44,4 +45,4 @@ def download(
             )
             if refused or attempt == ATTEMPTS:
                 raise DownloadError(f"Could not download {url}: {error}.") from None
-            time.sleep(attempt / 2)
+            time.sleep(attempt * PAUSE_SECONDS)

@@ -15,7 +15,7 @@ EXPERIMENTS = {"Y2H": "yeast 2-hybrid", "VV": "in vivo", "VT": "in vitro"}
 
 
 def _experiments(cell: str) -> str:
-    return ";".join(EXPERIMENTS.get(name.strip(), name.strip()) for name in cell.split(";"))
+    return ";".join(EXPERIMENTS.get(name.strip().upper(), name.strip()) for name in cell.split(";"))
 
 
 def read_hprd(path: Path) -> Links:

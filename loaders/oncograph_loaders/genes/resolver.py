@@ -18,6 +18,7 @@ COLUMNS = [*NODE_COLUMNS, "other_ids", "previous_symbols", "aliases"]
 
 _IDS = ("id", "entrez_id", "ensembl_id", "other_ids")
 _TIERS = ("symbol", "previous_symbols", "aliases")
+MANY_RIVALS = 4
 _NO_NAME = ("", "-", "?")
 
 Genes = tuple[str, ...]
@@ -117,8 +118,13 @@ class Resolver:
             for folded in (False, True) if any_case else (False,):
                 for form in forms:
                     if genes := self._index(tier, folded=folded).get(form.upper() if folded else form, ()):
-                        return genes
+                        return self._with_rivals(form, genes) if tier == "previous_symbols" else genes
         return ()
+
+    def _with_rivals(self, former: str, genes: Genes) -> Genes:
+        """A previous symbol outranks an alias, but not one that many genes go by, such as PAP."""
+        rivals = [gene for gene in self._index("aliases").get(former, ()) if gene not in genes]
+        return (*genes, *rivals) if len(rivals) >= MANY_RIVALS else genes
 
     def _match(self, name: str, habits: _Habits) -> Genes:
         if "|" not in name:

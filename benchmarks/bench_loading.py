@@ -1,0 +1,137 @@
+"""Writing interactions to one running Neo4j, reading them back, and loading a file of human STRING's size."""
+
+import os
+import shutil
+import time
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+import oncograph
+from harness import Row, Timing, time_python
+from oncograph.server.local import LocalServer
+from oncograph_loaders.genes.resolver import HUMAN, shipped_resolver
+
+GENES = 19_000
+MILLION, STRING_PAIRS, STRONG_PAIRS = 1_000_000, 6_850_000, 250_000
+
+# The whole command, imports included, with the writer's share noted on the way.
+COMMAND = """
+    import sys
+    from oncograph.cli.main import main
+    from oncograph.graph.writer import Writer
+    write = Writer.write
+    def timed(*arguments):
+        began = time.perf_counter()
+        write(*arguments)
+        open("writer_seconds", "w").write(str(time.perf_counter() - began))
+    Writer.write = timed
+    sys.argv = "oncograph -w workspace load interactions {} --name ppi".split()
+    try:
+        main()
+    except SystemExit as exit:
+        assert not exit.code, exit.code
+"""
+READ_SETUP = """
+    import oncograph
+    from oncograph.study import knowledge, scope
+    project = oncograph.open("workspace").project
+    project.entries()
+"""
+LOAD_CSV = """LOAD CSV WITH HEADERS FROM 'file:///edges.csv' AS row CALL (row) {
+    MATCH (a:Gene {symbol: row.gene1}), (b:Gene {symbol: row.gene2})
+    MERGE (a)-[r:INTERACTS_WITH {source: 'peer'}]->(b) SET r.score = toFloat(row.score)
+} IN TRANSACTIONS OF 10000 ROWS"""
+
+
+def distinct_pairs(count, rng):
+    """Draw pairs of positions with skewed degrees."""
+    weights = 1 / np.sqrt(np.arange(GENES) + 20)
+    a, b = rng.choice(GENES, (2, int(count * 1.3)), p=weights / weights.sum())
+    keys = rng.permutation(np.unique((np.minimum(a, b) * GENES + np.maximum(a, b))[a != b]))[:count]
+    assert len(keys) == count
+    return np.divmod(keys, GENES)
+
+
+def write_string(folder, symbols, rng):
+    proteins = pa.array([f"9606.ENSP{number:011}" for number in range(GENES)])
+    info = pd.DataFrame({"#string_protein_id": proteins, "preferred_name": symbols})
+    info.to_csv(folder / "info.txt", sep="\t", index=False)
+    a, b = distinct_pairs(STRING_PAIRS, rng)
+    scores = np.append(rng.integers(700, 1000, STRONG_PAIRS), rng.integers(150, 700, STRING_PAIRS - STRONG_PAIRS))
+    first, second, scores = np.append(a, b), np.append(b, a), np.tile(scores, 2)
+    with pa.CompressedOutputStream(str(folder / "links.txt.gz"), "gzip") as file:
+        file.write(b"protein1 protein2 combined_score\n")
+        for rows in np.array_split(np.argsort(first, kind="stable"), 20):
+            table = pa.table([proteins.take(first[rows]), proteins.take(second[rows]), scores[rows]], ["a", "b", "c"])
+            csv.write_csv(table, file, csv.WriteOptions(include_header=False, delimiter=" ", quoting_style="none"))
+
+
+def timing(action):
+    started = time.perf_counter()
+    action()
+    return Timing(time.perf_counter() - started)
+
+
+def with_py2neo(address, edges):
+    try:
+        from py2neo import Graph
+        from py2neo.bulk import create_relationships
+    except ImportError:
+        return None
+    graph = Graph(address.uri, auth=(address.username, address.password))
+    data = [(a, {"score": score, "source": "peer"}, b) for a, b, score in edges.itertuples(index=False)]
+    keys = {"start_node_key": ("Gene", "symbol"), "end_node_key": ("Gene", "symbol")}
+
+    def write():
+        for start in range(0, len(data), 10_000):
+            create_relationships(graph.auto(), data[start : start + 10_000], "INTERACTS_WITH", **keys)
+
+    return timing(write)
+
+
+def million(folder, workspace, symbols, rng):
+    a, b = distinct_pairs(MILLION, rng)
+    edges = pd.DataFrame({"gene1": symbols[a], "gene2": symbols[b], "score": rng.integers(150, 1000, MILLION) / 1000})
+    edges.to_csv(folder / "edges.csv", index=False)
+    whole = time_python(folder, "", COMMAND.format("edges.csv"))
+    ours = Timing(float((folder / "writer_seconds").read_text()))
+    reading = time_python(folder, READ_SETUP, "knowledge.network(scope.Scope(project, project.folder), 'ppi')")
+
+    def clear():
+        text = "MATCH ()-[r:INTERACTS_WITH]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS"
+        workspace.cypher(text, write=True)
+
+    clear()
+    imports = workspace.path / "neo4j" / "import"
+    imports.mkdir(exist_ok=True)
+    shutil.copy(folder / "edges.csv", imports)
+    job, note = "Write 1 million interactions", "the peer finds the genes in place, on a warmer server"
+    yield Row(job, ours, "`LOAD CSV` with `MERGE`", timing(lambda: workspace.cypher(LOAD_CSV, write=True)), note)
+    clear()
+    yield Row(
+        job, ours, "py2neo's bulk writer", with_py2neo(workspace.project.database.connection.address, edges), note
+    )
+    yield Row("The rest of that command", Timing(whole.seconds - ours.seconds, whole.gigabytes))
+    yield Row("Read them back into a data frame", reading)
+    workspace.delete("ppi")
+
+
+def rows(folder):
+    for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+        del os.environ[name]
+    rng, genes = np.random.default_rng(0), shipped_resolver(HUMAN).genes
+    symbols = rng.choice(genes["symbol"][genes["other_ids"] != ""], GENES, replace=False)
+    try:
+        with oncograph.open(folder / "workspace") as workspace:
+            workspace.sources()
+            yield from million(folder, workspace, symbols, rng)
+            write_string(folder, symbols, rng)
+            cut = time_python(folder, "", COMMAND.format("links.txt.gz info.txt --min-score 0.7"))
+            yield Row("`load interactions`, 13.7 million STRING rows cut to 250,000 pairs", cut)
+            workspace.delete("ppi")
+            yield Row("The same, whole", time_python(folder, "", COMMAND.format("links.txt.gz info.txt")))
+    finally:
+        LocalServer(folder / "workspace").stop()
