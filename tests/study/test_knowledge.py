@@ -184,7 +184,7 @@ def test_methods_can_read_every_kind(workspace, tmp_path):
 
     assert len(knowledge.modules(now, "brown").genes()["brown"]) == 301
     assert workspace.cypher("MATCH ()-[r:COEXPRESSED_WITH {run: 'brown'}]->() RETURN count(r.tom)").values == 8429
-    workspace.analyze("ora", name="enriched", modules="brown", gene_sets="kegg")
+    workspace.analyze("ora", name="enriched", modules="brown", gene_sets="kegg", universe=["brown", "kegg"])
     cli(workspace, "report", "--out", tmp_path / "report")
     assert (
         "were imported from"
