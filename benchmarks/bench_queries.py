@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import SHARED, Row, Timing, modular_expression
 
 import oncograph
+from harness import SHARED, Row, Timing, modular_expression
 from oncograph.server.local import LocalServer
 from oncograph_queries.catalogue import find_query
 
@@ -50,7 +50,9 @@ def interactions(genes, rng):
     weights[np.isin(genes, SEEDS.split(","))] = 10 * weights.mean()
     ends = np.sort(rng.choice(len(genes), (1_100_000, 2), p=weights / weights.sum()))
     ends = rng.permutation(np.unique(ends[ends[:, 0] != ends[:, 1]], axis=0))[:1_000_000]
-    return pd.DataFrame({"gene_a": genes[ends[:, 0]], "gene_b": genes[ends[:, 1]], "score": rng.beta(1.5, 2, len(ends)).round(3)})
+    return pd.DataFrame(
+        {"gene_a": genes[ends[:, 0]], "gene_b": genes[ends[:, 1]], "score": rng.beta(1.5, 2, len(ends)).round(3)}
+    )
 
 
 def build(workspace, folder):

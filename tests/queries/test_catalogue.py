@@ -153,7 +153,9 @@ def test_subnetworks_of_a_pathway_and_a_module(graph, hprd, reactome):
 def test_pathway_overlap(graph, reactome):
     enriched = graph["pathways"]["enrichment"].query("selected")
     listed = graph.query("enriched-sets", run="pathways")
-    assert list(listed["p_value"]) == sorted(enriched["p_value"]) and set(listed["gene_set"]) == set(enriched["gene_set"])
+    assert list(listed["p_value"]) == sorted(enriched["p_value"]) and set(listed["gene_set"]) == set(
+        enriched["gene_set"]
+    )
     expected = {}
     for a, b in combinations(sorted(set(enriched["gene_set"])), 2):
         k, p, q = len(reactome[a] & reactome[b]), len(reactome[a]), len(reactome[b])
@@ -215,7 +217,9 @@ def test_recurring_edges_and_hubs(graph):
 
 
 def test_module_genes_and_matches(graph):
-    first, second = (graph[run]["membership"].query("module != 'grey'").set_index("gene") for run in ("modules", "again"))
+    first, second = (
+        graph[run]["membership"].query("module != 'grey'").set_index("gene") for run in ("modules", "again")
+    )
     found = graph.query("module-genes", module="modules/blue", hubs_only=True)
     assert list(found["gene"]) == list(first.query("module == 'blue' and hub")["connectivity"].nlargest(999).index)
     both = pd.crosstab("modules/" + first["module"], "again/" + second["module"])
@@ -241,7 +245,12 @@ def test_module_regulators(graph):
 @pytest.mark.parametrize("run", ["hubs", "modules"])
 def test_cancer_neighbours(graph, hprd, run):
     cancer = set(current(pd.read_csv(shared(ONCOKB), sep="\t")["Entrez Gene ID"].astype(str)))
-    expected = {(hub, gene, hub in cancer) for hub in hubs(graph, run)["gene"] if hub in hprd for gene in cancer & set(hprd[hub])}
+    expected = {
+        (hub, gene, hub in cancer)
+        for hub in hubs(graph, run)["gene"]
+        if hub in hprd
+        for gene in cancer & set(hprd[hub])
+    }
     found = graph.query("cancer-neighbours", run=run, source="hprd")
     assert set(map(tuple, found[["gene_a", "gene_b", "hub_is_cancer_gene"]].to_numpy())) == expected != set()
 

@@ -16,7 +16,7 @@ app = typer.Typer()
 
 DEMO = Path(oncograph.__file__).with_name("demo") / "study.toml"
 DEMO_QUERIES = (
-    "subnetwork --param genes=TOP2A --param run=demo-modules",
+    "subnetwork --param genes=TOP2A --param run=demo-network --param depth=1",
     "giant-component --param genes=TOP2A,COL1A1,CDK1 --param run=demo-modules --param depth=1",
     "pathway-overlap --param run=demo-pathways",
 )

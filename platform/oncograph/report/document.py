@@ -15,7 +15,8 @@ from oncograph import progress
 from oncograph.analytics.core import figures as spec
 from oncograph.errors import InputError
 from oncograph.files import replacing
-from oncograph.report import figures
+from oncograph.report import figures, network_view
+from oncograph.report.network_plot import interactive
 from oncograph.study.project import Project, ancestors, find
 from oncograph.study.stored import Stored
 
@@ -56,6 +57,8 @@ def _figure(stored: Stored, figure: spec.Figure) -> dict[str, Any]:
         return shown | {"sheets": cards}
     if len(parts) > figures.MOST_PANELS:
         shown["caption"] += f" The first {figures.MOST_PANELS} of {len(parts)} panels are shown."
+    if isinstance(figure, spec.NetworkDrawing) and len(parts) == 1:
+        return shown | {"network": interactive(figure, next(iter(parts.values())), stored)}
     return shown | {"svg": base64.b64encode(figures.figure_files(stored, figure)[0].read_bytes()).decode()}
 
 
@@ -104,6 +107,7 @@ def write_report(project: Project, path: Path, runs: Sequence[str] = (), title: 
         today=date.today().isoformat(),
         version=version("oncograph"),
         sections=sections,
+        network_view=network_view,
         anchors={*data, *(section["name"] for section in sections)},
         citations=list(dict.fromkeys(section["citation"] for section in sections if section.get("citation"))),
         data=[

@@ -1,6 +1,5 @@
-"""Draws a network figure for print."""
+"""Draws a network figure: for print, and to be explored in a page."""
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,6 +7,7 @@ from matplotlib.collections import LineCollection
 
 from oncograph.analytics.core import figures as spec
 from oncograph.report import plots
+from oncograph.report.network_view import layout, network_view
 from oncograph.report.palette import BASE, MUTED, category_colors
 
 MOST_EDGES = 1500
@@ -24,10 +24,15 @@ def shown(figure: spec.NetworkDrawing, rows: pd.DataFrame, tables: plots.Tables)
     return ends.to_frame(column).merge(known, how="left"), edges
 
 
+def interactive(figure: spec.NetworkDrawing, rows: pd.DataFrame, tables: plots.Tables) -> str:
+    nodes, edges = shown(figure, rows, tables)
+    return network_view(nodes, edges, color=figure.color, label=figure.label, arrows=figure.arrows, title=figure.title)
+
+
 def network(axes: Axes, figure: spec.NetworkDrawing, rows: pd.DataFrame, tables: plots.Tables) -> None:
     nodes, edges = shown(figure, rows, tables)
     pairs = np.column_stack([pd.Index(nodes.iloc[:, 0]).get_indexer(edges.iloc[:, end]) for end in (0, 1)])
-    places = np.array([place for _, place in sorted(nx.spring_layout(nx.Graph(pairs.tolist()), seed=0).items())])
+    places = layout(len(nodes), pairs) * (1, -1)
     directed = (
         edges[figure.arrows].to_numpy(bool) if isinstance(figure.arrows, str) else np.full(len(edges), figure.arrows)
     )

@@ -14,10 +14,8 @@ from numpy.typing import NDArray
 
 from oncograph.report.palette import BASE, MUTED, category_colors
 
-
 STYLE = (Path(__file__).parent / "assets/network.css").read_text(encoding="utf-8")
 SCRIPT = (Path(__file__).parent / "assets/network.js").read_text(encoding="utf-8")
-
 
 
 def _component_layout(graph: Any) -> NDArray[np.float64]:

@@ -61,6 +61,18 @@ def _details(method: Method, result: Result, inputs: Inputs, seconds: float) -> 
     }
 
 
+def _compute(project: Project, method: Method, options: BaseModel, data: dict[str, Any], checkpoints: Path) -> Result:
+    settings = {name: getattr(options, name) for name in method.settings.model_fields}
+    with (
+        cluster(project.scheduler) if project.scheduler else nullcontext(on_threads) as executor,
+        executing_with(Checkpoints(checkpoints, executor)),
+    ):
+        try:
+            return method.function(**data, **settings)
+        except NothingToTest as cause:
+            return Untested(str(cause))
+
+
 def analyze(project: Project, method: Method, options: BaseModel, request: Request) -> tuple[Entry, bool]:
     """Carry out a run, unless the stored one is the same. Return its entry, and whether anything changed."""
     asked = options.model_dump(mode="json")
@@ -87,16 +99,10 @@ def analyze(project: Project, method: Method, options: BaseModel, request: Reque
     unfinished = project.folder / "unfinished" / request.name
 
     started = time.perf_counter()
-    if isinstance(data, Untested):
-        result: Result = data
-    else:
-        settings = {name: getattr(options, name) for name in method.settings.model_fields}
-        with (
-            cluster(project.scheduler) if project.scheduler else nullcontext(on_threads) as executor,
-            executing_with(Checkpoints(unfinished / fingerprint, executor)),
-            progress.task(f"Running {request.name} ({method.name})"),
-        ):
-            result = method.function(**data, **settings)
+    with progress.task(f"Running {request.name} ({method.name})"):
+        result = (
+            data if isinstance(data, Untested) else _compute(project, method, options, data, unfinished / fingerprint)
+        )
     seconds = time.perf_counter() - started
 
     fragment = to_fragment(request.name, result.graph(), scope)

@@ -26,7 +26,7 @@ def draw_edges(values: Array, draw: Array, estimator: Estimator) -> tuple[Array,
 
 
 def _bootstrap(rng: np.random.Generator, values: Array, estimator: Estimator) -> tuple[Array, Array]:
-    return draw_edges(values, rng.integers(values.shape[1], size=values.shape[1]), estimator)
+    return draw_edges(values, np.asarray(rng.integers(values.shape[1], size=values.shape[1])), estimator)
 
 
 def count_significant(draws: list[tuple[Array, Array]], null: Array, above: Array, alpha: float) -> tuple[Array, Array]:

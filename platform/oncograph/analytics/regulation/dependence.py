@@ -82,7 +82,7 @@ def histogram(unit: Array, other: Array | None = None) -> Array:
 
 def null_histogram(shuffled: Callable[[], tuple[Array, Array | None]], pairs: int) -> Array:
     """Pool the correlations of enough shuffled copies of the data."""
-    counts: Array = sum(histogram(*shuffled()) for _ in range(min(-(-NULL_PAIRS // pairs), 200)))
+    counts: Array = np.sum([histogram(*shuffled()) for _ in range(min(-(-NULL_PAIRS // pairs), 200))], axis=0)
     return counts
 
 

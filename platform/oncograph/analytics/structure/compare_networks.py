@@ -101,7 +101,7 @@ def _compare(
     pairs = table["genes"] * (table["genes"] - 1) // 2
     degrees = pd.DataFrame([np.bincount(side.ravel(), minlength=len(genes)) for side in (ours, theirs)]).rank(axis=1)
     table = table.assign(edges=edges, reference_edges=known, shared=found, expected=edges * known / pairs)
-    for prefix, (all_edges, hits) in {"": (edges[None], found[None]), "shuffled_": shuffled.swapaxes(0, 1)}.items():
+    for prefix, all_edges, hits in (("", edges[None], found[None]), ("shuffled_", shuffled[:, 0], shuffled[:, 1])):
         for score, base in {"precision": all_edges, "recall": known, "f": (all_edges + known) / 2}.items():
             table[prefix + score] = (hits / np.maximum(base, 0.5)).mean(axis=0)
     table = table.assign(

@@ -81,9 +81,9 @@ class Topology(Result):
     def findings(self) -> list[str]:
         found = self.measures
         sentences = [
-            f"{found['edges']:,.0f} edges among {found['genes']:,.0f} genes (density {found['density']:.2g}). The giant "
-            f"component has {found['giant_genes']:,.0f} genes and a mean shortest path of {found['mean_shortest_path']:.2f}. "
-            f"The hubs are {some(self.genes['gene'][self.genes['selected']], 6)}."
+            f"{found['edges']:,.0f} edges among {found['genes']:,.0f} genes (density {found['density']:.2g}). "
+            f"The giant component has {found['giant_genes']:,.0f} genes and a mean shortest path of "
+            f"{found['mean_shortest_path']:.2f}. The hubs are {some(self.genes['gene'][self.genes['selected']], 6)}."
         ]
         if self.set_degrees is not None:
             names = self.set_degrees["name"][self.set_degrees["selected"]]
@@ -101,8 +101,8 @@ class Topology(Result):
     def methods_text(self) -> str:
         sets = "" if self.set_degrees is None else " Each gene set's mean degree was tested by shuffling gene labels."
         return (
-            "Degree, betweenness and shortest paths were computed on the unweighted, undirected network, and a discrete "
-            f"power law was fitted to the tail of the degrees by maximum likelihood.{sets}"
+            "Degree, betweenness and shortest paths were computed on the unweighted, undirected network, and "
+            f"a discrete power law was fitted to the tail of the degrees by maximum likelihood.{sets}"
         )
 
 
