@@ -80,7 +80,7 @@ def test_tree_cuts_and_merges_equal_r(name, dtype):
             cut = cut_tree(tree, matrix, min_size=30, deep_split=split, **options)
             assert_array_equal(cut, labels[f"ds{split}_{stage}"])
     for height in (0.25, 0.4):
-        merged = merge_modules(glioma_network(name).to_numpy(), labels["ds2_pam"].to_numpy(), height)
+        merged = merge_modules([glioma_network(name).to_numpy()], labels["ds2_pam"].to_numpy(), height)
         assert_array_equal(merged, labels[f"merged_{height}"])
 
 

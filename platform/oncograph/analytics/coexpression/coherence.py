@@ -5,29 +5,37 @@ number of such sets in noise is approximated by large deviations: the ways to ch
 choose a profile over the samples, times the chance that all those genes follow that profile so closely.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import special
+from scipy.sparse.csgraph import minimum_spanning_tree
 
-from oncograph.analytics.common.correlation import unit_rows
+from oncograph.analytics.common.correlation import correlation_p, unit_rows
 from oncograph.analytics.common.eigengenes import eigengene
+from oncograph.analytics.common.resampling import on_threads
 from oncograph.analytics.core.data import Array
+
+
+def _log_choices(genes: int, size: Array | int) -> Array:
+    choices: Array = special.gammaln(genes + 1) - special.gammaln(size + 1) - special.gammaln(genes - size + 1)
+    return choices
 
 
 def _log_expected_sets(explained: Array, size: Array, genes: int, samples: int) -> Array:
     freedom = samples - 1
     share = explained.clip(1 / freedom, 1 - 1e-12)
-    choices = special.gammaln(genes + 1) - special.gammaln(size + 1) - special.gammaln(genes - size + 1)
     profiles = freedom / 2 * (1 + np.log1p(size * share / (1 - share)))
     rate = (freedom - 1) / 2 * np.log((1 - 1 / freedom) / (1 - share)) - np.log(freedom * share) / 2
-    expected: Array = choices + profiles - size * rate
+    expected: Array = _log_choices(genes, size) + profiles - size * rate
     return expected
 
 
-def _ranks(values: Array) -> Array:
-    # Ties are broken at random, so that mostly-zero genes do not look alike through one shared sample.
+def rank_scores(values: Array) -> Array:
+    """Give unit-length ranks. Ties fall at random, or mostly-zero genes would look alike through one sample."""
     jitter = np.random.default_rng(0).random(values.shape)
     ranks = np.lexsort((jitter, values)).argsort(axis=1).astype(float)
-    return np.where(np.isnan(values), np.nan, ranks)
+    return unit_rows(np.where(np.isnan(values), np.nan, ranks))
 
 
 def is_coherent(module: Array, genes: int, alpha: float = 0.05) -> bool:
@@ -35,8 +43,28 @@ def is_coherent(module: Array, genes: int, alpha: float = 0.05) -> bool:
 
     It works on ranks, so a few extreme samples cannot make a module.
     """
-    ranks = _ranks(module)
-    agreement = np.sort((unit_rows(ranks) @ eigengene(ranks)) ** 2)[::-1]
+    ranks = rank_scores(module)
+    agreement = np.sort((ranks @ eigengene(ranks)) ** 2)[::-1]
     size = np.arange(1, len(agreement) + 1)
     expected = _log_expected_sets(agreement.cumsum() / size, size, genes, module.shape[1])
     return bool(expected[1:].min(initial=np.inf) < np.log(alpha / len(size)))
+
+
+def is_linked(module: Array, genes: int, alpha: float = 0.05) -> bool:
+    """Tell whether the module's strongest spanning tree is stronger than any that noise would hold.
+
+    This is the keener test for a small module. In noise the p-values along a tree are independent, so the sum of
+    their logarithms has a gamma tail, and there are k^(k − 2) trees on each set of k genes.
+    """
+    ranks, size = rank_scores(module), len(module)
+    log_p = np.log(correlation_p((ranks @ ranks.T).clip(-1, 1), module.shape[1]).clip(1e-300, 1 - 1e-6))
+    evidence = -minimum_spanning_tree(np.triu(log_p, 1)).sum()
+    log_tail = (
+        special.logsumexp(np.arange(size - 1) * np.log(evidence) - special.gammaln(np.arange(1, size))) - evidence
+    )
+    return bool(_log_choices(genes, size) + (size - 2) * np.log(size) + log_tail < np.log(alpha / genes))
+
+
+def are_coherent(values: Array, modules: Sequence[Array]) -> Array:
+    """Test each module, given as rows of `values`, against noise among all those rows."""
+    return np.array(list(on_threads(is_coherent, [values[rows] for rows in modules], len(values))), bool)

@@ -6,17 +6,18 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 
-from oncograph.analytics.coexpression.wgcna import connectivity_within
+from oncograph.analytics.coexpression.centrality import Measure, centralities
 from oncograph.analytics.common import kaplan_meier, tables
 from oncograph.analytics.common.correlation import correlate
-from oncograph.analytics.common.eigengenes import eigengene
 from oncograph.analytics.core.data import Modules, Network
-from oncograph.analytics.core.figures import Figure, Scatter
-from oncograph.analytics.core.inputs import Expression, ModulesFrom, NetworkFrom, OtherCohort, TraitOf, option
+from oncograph.analytics.core.figures import Bars, Figure, Scatter
+from oncograph.analytics.core.inputs import Expression, ModulesFrom, NetworkFrom, OtherCohort, Seed, TraitOf, option
 from oncograph.analytics.core.method import method
 from oncograph.analytics.core.result import Edges, Nodes, Result, count
 from oncograph.analytics.differential.anova import anova
 from oncograph.errors import InputError, some
+
+STABLE = 0.8
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,12 +26,14 @@ class Hubs(Result):
     genes: pd.DataFrame
     hub_rules: str
     further_rules: str
+    rank_by: str
+    bootstraps: int
 
     def graph(self) -> list[Nodes | Edges]:
         return [Edges("HUB_OF", self.hubs.drop(columns="excluded_by"), self.hub_rules)]
 
     def figures(self) -> list[Figure]:
-        return [
+        figures: list[Figure] = [
             Scatter(
                 name="hubs",
                 title="Hubs within their modules",
@@ -44,6 +47,18 @@ class Hubs(Result):
                 titles={"kme": "Module membership (kME)", "gs": "Gene significance (GS)"},
             )
         ]
+        stability = Bars(
+            name="hub_stability",
+            title="How firmly each hub leads its module",
+            caption=f"The share of {self.bootstraps} bootstrap samples in which it led by {self.rank_by}.",
+            table="hubs",
+            top=30,
+            label="gene",
+            value=f"{self.rank_by}_stability",
+            color="module",
+            lines=(STABLE,),
+        )
+        return [*figures, stability] if self.bootstraps else figures
 
     def findings(self) -> list[str]:
         if self.genes["module"].isna().all():
@@ -55,6 +70,12 @@ class Hubs(Result):
         if self.further_rules:
             passing = self.hubs["gene"][self.hubs["all_rules"]]
             sentences.append(f"{len(passing)} also pass {self.further_rules}{': ' * any(passing)}{some(passing, 20)}.")
+        if self.bootstraps:
+            stable = self.hubs["gene"][self.hubs[f"{self.rank_by}_stability"] >= STABLE]
+            sentences.append(
+                f"{len(stable)} stay at the top in {STABLE:.0%} or more of bootstrap samples"
+                f"{': ' * any(stable)}{some(stable, 8)}."
+            )
         return sentences
 
     def caveats(self) -> list[str]:
@@ -64,23 +85,8 @@ class Hubs(Result):
 
     def methods_text(self) -> str:
         further = f" Hubs were then required to pass {self.further_rules}." if self.further_rules else ""
-        return f"Hub genes were those with {self.hub_rules}.{further}"
-
-
-def _centrality(expression: pd.DataFrame, modules: Modules) -> pd.DataFrame:
-    """Give each member's kME and connectivity. Modules that bring no connectivity get it at unsigned power 6."""
-    members = modules.members[modules.members["gene"].isin(expression.index)]
-    genes = members.reindex(columns=["gene", "module", "connectivity", "kme"]).reset_index(drop=True)
-    for rows in genes.groupby("module").groups.values():
-        values = tables.numbers(expression.loc[genes["gene"][rows]])
-        genes.loc[rows, "kme"] = correlate(values, eigengene(values)[None])[:, 0]
-        if "connectivity" not in members:
-            genes.loc[rows, "connectivity"] = connectivity_within(values, np.ones(len(rows)), "unsigned", 6, np.float64)
-    by_module = genes.groupby("module")["connectivity"]
-    return genes.assign(
-        connectivity_rank=by_module.rank(ascending=False, method="min"),
-        module_size=by_module.transform("size"),
-    )
+        resampled = f" Stability is the share of {self.bootstraps} bootstrap samples in which a gene ranked as high."
+        return f"Hub genes were those with {self.hub_rules}.{further}{resampled if self.bootstraps else ''}"
 
 
 def _ppi_degrees(genes: pd.DataFrame, network: Network) -> pd.DataFrame:
@@ -109,13 +115,16 @@ def hubs(
         TraitOf("The trait's name there, if it differs.", cohort="validation", same_as="trait"),
     ] = None,
     *,
-    top_share: Annotated[float, option("Share of a module, by connectivity, that can be hubs.", gt=0, le=1)] = 0.1,
+    rank_by: Annotated[Measure, option("The measure by which a hub must lead its module.")] = "connectivity",
+    top_share: Annotated[float, option("Share of a module, by that measure, that can be hubs.", gt=0, le=1)] = 0.1,
     min_kme: Annotated[float, option("|kME| that a hub must exceed.", ge=0, le=1)] = 0.8,
     min_gs: Annotated[float, option("|GS| that a hub must exceed.", ge=0, le=1)] = 0.4,
     max_p: Annotated[float, option("p-value for the ANOVA and log-rank rules.", gt=0, le=1)] = 0.01,
+    bootstraps: Annotated[int, option("Resamples of the samples, for stability; 0 for none.", ge=0)] = 100,
+    seed: Seed = 0,
 ) -> Hubs:
-    """Find each module's hub genes, and say which rule excluded every other gene."""
-    genes = _centrality(expression, modules)
+    """Find each module's hub genes and their stability, and say which rule excluded every other gene."""
+    genes = centralities(expression, modules, top_share, bootstraps, seed)
     if interactions is not None:
         genes = _ppi_degrees(genes, interactions)
     others = pd.Index(modules.universe).difference(genes["gene"]).to_frame(index=False, name="gene")
@@ -125,11 +134,8 @@ def hubs(
     top = np.floor(genes["module_size"] * top_share + 1e-9)
     hub_rules = {
         "no module": ("", genes["module"].notna()),
-        "connectivity": (
-            f"connectivity in the module's top {top_share:.0%}",
-            genes["connectivity_rank"] <= top,
-        ),
-        "kme": (f"|kME| > {min_kme}", genes["kme"].abs() > min_kme),
+        rank_by: (f"{rank_by} in the module's top {top_share:.0%}", genes[f"{rank_by}_rank"] <= top),
+        "min_kme" if rank_by == "kme" else "kme": (f"|kME| > {min_kme}", genes["kme"].abs() > min_kme),
     }
     further = {}
     if trait is not None:
@@ -164,4 +170,6 @@ def hubs(
         genes.assign(selected=genes["hub"]),
         ", ".join(text for text, _ in hub_rules.values() if text),
         " and ".join(text for text, _ in further.values()),
+        rank_by,
+        bootstraps,
     )

@@ -5,6 +5,7 @@ The libraries want a second, double-precision copy of the distances, which would
 
 import numpy as np
 
+from oncograph.analytics.coexpression.memory import on_disk
 from oncograph.analytics.coexpression.network import mirror
 from oncograph.analytics.common.compiled import kernel
 from oncograph.analytics.core.data import Array
@@ -74,9 +75,71 @@ def _join_all(matrix: Array) -> Array:
     return tree
 
 
+@kernel
+def _follow_chains(matrix: Array, unions: Array) -> Array:
+    """Cluster by chains of nearest neighbours, reading whole rows only, so that the matrix can be on disk.
+
+    A cluster is named by one of its genes. Its row, kept in `unions`, holds its summed similarity to each gene.
+    Gives the joins in the order found, as both names and the similarity.
+    """
+    size = len(matrix)
+    cluster, members, slot = np.arange(size), np.ones(size), np.full(size, -1)
+    free, unused = np.arange(len(unions))[::-1].copy(), len(unions)
+    chain, length = np.zeros(size, np.int64), 1
+    joins, sums = np.empty((size - 1, 3)), np.empty(size)
+    for step in range(size - 1):
+        while True:
+            last = chain[length - 1]
+            row = matrix[last] if slot[last] < 0 else unions[slot[last]]
+            sums[:] = 0
+            for gene in range(size):
+                sums[cluster[gene]] += row[gene]
+            partner, best = -1, -np.inf
+            for other in range(size):
+                if members[other] and other != last and sums[other] / members[other] > best:
+                    partner, best = other, sums[other] / members[other]
+            # Only a tie or rounding can lead further back than the previous link, which is then as good.
+            if (chain[:length] == partner).any():
+                break
+            chain[length], length = partner, length + 1
+        kept = chain[length - 2]
+        joins[step, 0], joins[step, 1], joins[step, 2] = kept, last, sums[kept] / (members[kept] * members[last])
+        other_row = matrix[kept] if slot[kept] < 0 else unions[slot[kept]]
+        if slot[kept] < 0:
+            unused -= 1
+            slot[kept] = free[unused]
+        for gene in range(size):
+            unions[slot[kept], gene] = row[gene] + other_row[gene]
+            if cluster[gene] == last:
+                cluster[gene] = kept
+        if slot[last] >= 0:
+            free[unused], unused = slot[last], unused + 1
+        members[kept], members[last], length = members[kept] + members[last], 0, max(length - 2, 1)
+    return joins
+
+
+def _ordered_tree(joins: Array) -> Array:
+    size = len(joins) + 1
+    latest = np.zeros(size)
+    heights = 1 - joins[:, 2]
+    for step, (kept, gone) in enumerate(joins[:, :2].astype(int)):
+        # Rounding must not put a join below the ones that it rests on.
+        heights[step] = latest[kept] = max(heights[step], latest[kept], latest[gone])
+    node, members, tree = np.arange(size), np.ones(size), np.empty((size - 1, 4))
+    for step, found in enumerate(np.argsort(heights, kind="stable")):
+        kept, gone = joins[found, :2].astype(int)
+        members[kept] += members[gone]
+        tree[step] = *sorted(node[[kept, gone]]), heights[found], members[kept]
+        node[kept] = size + step
+    return tree
+
+
 def average_linkage(similarities: Array) -> Array:
     """Give SciPy's linkage matrix for the distance 1 − similarity. The input is used as scratch, and restored."""
-    tree = _join_all(np.asarray(similarities))
+    if isinstance(similarities, np.memmap):
+        unions = on_disk((len(similarities) // 2 + 1, len(similarities)), similarities.dtype.type)
+        return _ordered_tree(_follow_chains(np.asarray(similarities), np.asarray(unions)))
+    tree = _join_all(similarities)
     mirror(similarities)
     tree[:, 2] = np.maximum.accumulate(tree[:, 2])
     return tree

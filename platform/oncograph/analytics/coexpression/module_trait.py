@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncograph.analytics.common import tables
 from oncograph.analytics.common.correlation import correlate, correlation_p, shared_samples
-from oncograph.analytics.common.eigengenes import eigengene_matrix
+from oncograph.analytics.common.eigengenes import module_eigengenes
 from oncograph.analytics.common.multiple_testing import fdr
 from oncograph.analytics.core.data import Modules
 from oncograph.analytics.core.figures import Figure, Heatmap
@@ -90,7 +90,7 @@ def module_trait(
     traits = pd.DataFrame(traits)
     tables.align(expression, traits.notna().any(axis=1).rename(some(traits.columns)).replace(False, None))
     members = modules.genes(expression.index)
-    profiles = eigengene_matrix(expression, members)
+    profiles = module_eigengenes(expression, modules)
     terms = {name: tables.design_columns(trait.reindex(expression.columns), True) for name, trait in traits.items()}
     rows, genes = [], []
     for module, names in members.items():

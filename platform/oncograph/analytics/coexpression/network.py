@@ -3,14 +3,15 @@
 One square array holds the correlations, then the adjacency, then the overlap, so memory is one matrix.
 """
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from oncograph import progress
 from oncograph.analytics.common.compiled import kernel, vector_kernel
-from oncograph.analytics.common.correlation import correlate, unit_rows
+from oncograph.analytics.common.correlation import Correlation, correlate, unit_scores
 from oncograph.analytics.common.resampling import blocks, on_threads
 from oncograph.analytics.core.data import Array
 
@@ -22,23 +23,31 @@ SCAN_BINS = 10
 NEGLIGIBLE = 1e-18
 
 
-def _correlate_rows(rows: slice, out: Array, values: Array, unit: Array | None) -> None:
+def _complete_scores(values: Array, method: Correlation, dtype: type) -> Array | None:
+    return None if np.isnan(values).any() else unit_scores(values, method).astype(dtype)
+
+
+def _correlate_rows(rows: slice, out: Array, values: Array, unit: Array | None, method: Correlation) -> None:
     if unit is None:
-        out[rows] = np.nan_to_num(correlate(values[rows], values))
+        out[rows, rows.start :] = np.nan_to_num(correlate(values[rows], values[rows.start :], method))
     else:
         np.matmul(unit[rows], unit.T, out=out[rows])
 
 
-def correlation_matrix(values: Array, dtype: type = np.float64) -> Array:
-    """Correlate all rows. An undefined correlation counts as 0."""
-    out: Array = np.empty((len(values), len(values)), dtype)
-    unit: Array | None = None if np.isnan(values).any() else unit_rows(values).astype(dtype)
-    list(on_threads(_correlate_rows, blocks(len(out), ROWS_A_BLOCK), out, values, unit))
+def fill_correlations(out: Array, values: Array, method: Correlation = "pearson") -> Array:
+    """Correlate all rows into a square array. An undefined correlation counts as 0."""
+    unit = _complete_scores(values, method, out.dtype.type)
+    list(on_threads(_correlate_rows, blocks(len(out), ROWS_A_BLOCK), out, values, unit, method))
+    if unit is None:
+        mirror(out)
     return out
 
 
-def _to_similarity(rows: slice, matrix: Array, network: NetworkType) -> None:
-    block = matrix[rows]
+def correlation_matrix(values: Array, dtype: type = np.float64, method: Correlation = "pearson") -> Array:
+    return fill_correlations(np.empty((len(values), len(values)), dtype), values, method)
+
+
+def _to_similarity(block: Array, network: NetworkType) -> Array:
     if network == "unsigned":
         np.abs(block, out=block)
     elif network == "signed":
@@ -46,22 +55,27 @@ def _to_similarity(rows: slice, matrix: Array, network: NetworkType) -> None:
         block *= 0.5
     else:
         np.maximum(block, 0, out=block)
+    return block
 
 
-def similarity(correlations: Array, network: NetworkType) -> Array:
-    """Turn correlations, in place, into the adjacency at power 1 with a zero diagonal."""
-    list(on_threads(_to_similarity, blocks(len(correlations), 32), correlations, network))
+def similarity(correlations: Array, network: NetworkType, signed_tom: bool = False) -> Array:
+    """Turn correlations, in place, into the adjacency at power 1 with a zero diagonal.
+
+    For the signed TOM an unsigned network keeps its signs, which powers preserve and connectivity ignores.
+    """
+    if not (signed_tom and network == "unsigned"):
+        list(on_threads(_to_similarity, [correlations[rows] for rows in blocks(len(correlations), 32)], network))
     np.fill_diagonal(correlations, 0)
     return correlations
 
 
 @vector_kernel
 def _multiply(running: Array, base: Array, floor: Array) -> float:
-    """Multiply `running` by `base`, zero what falls below `floor[1]`, and return the sum."""
+    """Multiply `running` by |`base`|, zero what falls below `floor[1]`, and return the sum."""
     zero, smallest = floor[0], floor[1]
     total = zero
     for j in range(len(base)):
-        value = running[j] * base[j]
+        value = running[j] * abs(base[j])
         value = value if value > smallest else zero
         running[j] = value
         total += value
@@ -81,19 +95,53 @@ def _power_sums(block: Array, highest: int, floor: Array, keep: bool) -> Array:
                 sums[i, power] += _multiply(running, base, floor)
             if keep:
                 for j in range(len(base)):
-                    base[j] = running[j]
+                    base[j] = running[j] if base[j] >= 0 else -running[j]
     return sums
 
 
+def _floor(matrix: Array) -> Array:
+    return np.array([0, NEGLIGIBLE if matrix.dtype == np.float32 else 1e-150], matrix.dtype)
+
+
 def _row_powers(matrix: Array, highest: int, keep: bool) -> Array:
-    floor = np.array([0, NEGLIGIBLE if matrix.dtype == np.float32 else 1e-150], matrix.dtype)
     parts = [np.asarray(matrix[rows]) for rows in blocks(len(matrix), ROWS_A_BLOCK)]
-    return np.concatenate(list(on_threads(_power_sums, parts, highest, floor, keep)))
+    return np.concatenate(list(on_threads(_power_sums, parts, highest, _floor(matrix), keep)))
 
 
 def raise_to_power(similarities: Array, power: int) -> Array:
     """Turn similarities into the adjacency, in place, and return each gene's connectivity."""
     return _row_powers(similarities, power, keep=True)[:, -1]
+
+
+@dataclass(frozen=True)
+class Adjacency:
+    """How expression becomes links."""
+
+    network: NetworkType = "unsigned"
+    correlation: Correlation = "pearson"
+    power: int = 6
+
+    @classmethod
+    def of(cls, members: pd.DataFrame) -> Self:
+        """Read the settings that `wgcna` notes in its membership table. Other modules get the defaults."""
+        if members.empty or not {"network", "correlation", "power"} <= set(members):
+            return cls()
+        return cls(members["network"].iloc[0], members["correlation"].iloc[0], int(members["power"].iloc[0]))
+
+    def within(self, values: Array, dtype: type = np.float64, neighbours: int = 0) -> tuple[Array, Array]:
+        """Give each row's connectivity among these rows, and its strongest partners, a block at a time."""
+        unit = _complete_scores(values, self.correlation, dtype)
+        sums, partners = np.zeros(len(values)), np.zeros((len(values), min(neighbours, len(values) - 1)), int)
+        for rows in blocks(len(values), ROWS_A_BLOCK):
+            if unit is None:
+                block = np.nan_to_num(correlate(values[rows], values, self.correlation))
+            else:
+                block = unit[rows] @ unit.T
+            np.fill_diagonal(_to_similarity(block, self.network)[:, rows], 0)
+            sums[rows] = _power_sums(block, self.power, _floor(block), False)[:, -1]
+            if partners.size:
+                partners[rows] = _strongest_in_rows(block, partners.shape[1])
+        return sums, partners
 
 
 def _r_squared(y: Array, *predictors: Array) -> tuple[float, float]:
@@ -154,6 +202,10 @@ def mirror(matrix: Array) -> None:
     list(on_threads(_mirror_rows, range(0, len(matrix), 64), np.asarray(matrix), 64))
 
 
+def panel_height(genes: int) -> int:
+    return min(2048, max(256, genes // 5))
+
+
 def topological_overlap(adjacency: Array, connectivity: Array) -> Array:
     """Turn an adjacency with a zero diagonal into its TOM, in place. The diagonal stays 0.
 
@@ -161,7 +213,7 @@ def topological_overlap(adjacency: Array, connectivity: Array) -> Array:
     """
     size = len(adjacency)
     degrees = connectivity.astype(adjacency.dtype)
-    height = min(2048, max(256, size // 5))
+    height = panel_height(size)
     panel = np.empty((height, size), adjacency.dtype)
     with progress.task("Topological overlap", size * size / 2) as advance:
         for rows in blocks(size, height):

@@ -1,9 +1,20 @@
 """Correlation between the rows of matrices. With missing values, each pair uses the samples it shares."""
 
+from typing import Literal
+
 import numpy as np
 from scipy import special
 
+from oncograph.analytics.common.robust import rescore_pairs, robust_scores
 from oncograph.analytics.core.data import Array
+
+Correlation = Literal["pearson", "spearman", "bicor"]
+
+CORRELATION_NAMES = {
+    "pearson": "Pearson correlation",
+    "spearman": "Spearman correlation",
+    "bicor": "biweight midcorrelation",
+}
 
 
 def unit_rows(values: Array) -> Array:
@@ -27,8 +38,31 @@ def shared_samples(a: Array, b: Array) -> Array:
     return counts
 
 
-def correlate(a: Array, b: Array) -> Array:
-    """Give Pearson's r of every row of `a` with every row of `b`; missing where it is undefined."""
+def unit_scores(values: Array, method: Correlation) -> Array:
+    """Transform rows so that, without missing values, their dot products are this kind of correlation.
+
+    Under bicor a row whose median absolute deviation is 0 is scored as for Pearson, as in R.
+    """
+    if method == "pearson":
+        return unit_rows(values)
+    values = np.ascontiguousarray(values, float)
+    return robust_scores(values, values.argsort(axis=1), method == "spearman")
+
+
+def _correlate_robustly(a: Array, b: Array, method: Correlation) -> Array:
+    a, b = np.ascontiguousarray(a, float), np.ascontiguousarray(b, float)
+    x, y = unit_scores(a, method), unit_scores(b, method)
+    r: Array = np.where(np.outer(x.any(axis=1), y.any(axis=1)), x @ y.T, np.nan)
+    with_gaps = np.logical_or.outer(np.isnan(a).any(axis=1), np.isnan(b).any(axis=1))
+    if with_gaps.any():
+        rescore_pairs(r, with_gaps, a, a.argsort(axis=1), b, b.argsort(axis=1), method == "spearman")
+    return r.clip(-1, 1)
+
+
+def correlate(a: Array, b: Array, method: Correlation = "pearson") -> Array:
+    """Give the correlation of every row of `a` with every row of `b`; missing where it is undefined."""
+    if method != "pearson":
+        return _correlate_robustly(a, b, method)
     x, y = unit_rows(a), unit_rows(b)
     in_a, in_b = (~np.isnan(a)).astype(float), (~np.isnan(b)).astype(float)
     with np.errstate(invalid="ignore", divide="ignore"):

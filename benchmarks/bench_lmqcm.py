@@ -1,0 +1,35 @@
+"""Overlapping modules in a real glioma cohort."""
+
+import pandas as pd
+
+from bench_preservation import glioma_cohort
+from harness import Row, time_python, time_r
+
+OURS_SETUP = """
+    from oncograph.analytics import lmqcm
+    X = pd.read_csv("expression.csv", index_col=0)
+    lmqcm(X[:4001])
+"""
+R_SAVE = (
+    "write.csv(stack(setNames(result@clusters.names, seq_along(result@clusters.names))), 'r.csv', row.names = FALSE)"
+)
+
+
+def modules(path):
+    table = pd.read_csv(path)
+    return {frozenset(genes) for name, genes in table.iloc[:, 0].groupby(table.iloc[:, 1]) if name != "grey"}
+
+
+def rows(folder):
+    cohort = glioma_cohort("phillips")
+    for genes in (2000, 8000):
+        cohort.loc[cohort.var(axis=1).nlargest(genes).index].to_csv(folder / "expression.csv")
+        ours = time_python(folder, OURS_SETUP, "result = lmqcm(X)", "result.membership.to_csv('ours.csv', index=False)")
+        theirs = time_r(
+            folder, "lmQCM", "X <- as.matrix(read.csv('expression.csv', row.names = 1))", "result <- lmQCM(X)", R_SAVE
+        )
+        note = ""
+        if theirs:
+            expected = modules(folder / "r.csv")
+            note = f"{len(expected & modules(folder / 'ours.csv'))} of R's {len(expected)} modules gene for gene"
+        yield Row(f"`lmqcm`, {genes:,} genes × 97 samples", ours, "R lmQCM", theirs, note)

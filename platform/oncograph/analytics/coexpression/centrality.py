@@ -1,0 +1,83 @@
+"""How central each gene is in its module, and how often it stays central when the samples are redrawn."""
+
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+import igraph
+import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
+
+from oncograph.analytics.coexpression.network import Adjacency
+from oncograph.analytics.common.correlation import correlate
+from oncograph.analytics.common.eigengenes import eigengene
+from oncograph.analytics.common.resampling import resample
+from oncograph.analytics.common.tables import numbers
+from oncograph.analytics.core.data import Array, Modules
+
+Measure = Literal["connectivity", "kme", "betweenness"]
+
+MEASURES = list(get_args(Measure))
+NEIGHBOURS = 10
+BOOTSTRAP_SOURCES = 100
+
+
+def _betweenness(partners: Array, sources: Array | None) -> Array:
+    """Give the share of shortest paths through each gene, where genes are linked to their strongest partners."""
+    size = len(partners)
+    graph = igraph.Graph(size, np.column_stack([np.arange(size).repeat(partners.shape[1]), partners.ravel()]).tolist())
+    paths = graph.simplify().betweenness(sources=None if sources is None else sources.tolist())
+    shares: Array = np.array(paths) / max((size - 1) * (size - 2) // 2, 1)
+    return shares
+
+
+def _measure(values: Array, adjacency: Adjacency, sources: Array | None = None) -> Array:
+    connectivity, partners = adjacency.within(values, neighbours=NEIGHBOURS)
+    kme = correlate(values, eigengene(values)[None], adjacency.correlation)[:, 0]
+    return np.column_stack([connectivity, kme, _betweenness(partners, sources)])
+
+
+def _ranks(measures: Array) -> Array:
+    """Rank from the most central. A gene with no centrality at all comes last, however many tie with it."""
+    strength = np.abs(np.nan_to_num(measures))
+    return np.where(strength > 0, rankdata(-strength, "min", axis=0), len(measures))
+
+
+def _bootstrap(rng: np.random.Generator, modules: Sequence[Array], adjacency: Adjacency, top_share: float) -> Array:
+    samples = rng.integers(modules[0].shape[1], size=modules[0].shape[1])
+    on_top = []
+    for values in modules:
+        measures = _measure(values[:, samples], adjacency, rng.permutation(len(values))[:BOOTSTRAP_SOURCES])
+        on_top.append(_ranks(measures) <= len(values) * top_share + 1e-9)
+    return np.concatenate(on_top)
+
+
+def centralities(
+    expression: pd.DataFrame, modules: Modules, top_share: float, bootstraps: int, seed: int
+) -> pd.DataFrame:
+    """Give each member's three measures, their ranks in its module, and how often each was in the top share.
+
+    Links are made as in the `wgcna` run that found the modules, or else unsigned at power 6.
+    """
+    members = modules.members[modules.members["gene"].isin(expression.index)]
+    members = members.sort_values("module", kind="stable", ignore_index=True)
+    adjacency = Adjacency.of(members)
+    matrices, measured = [], [np.empty((0, 2 * len(MEASURES)))]
+    for _, rows in members.groupby("module"):
+        matrices.append(numbers(expression.loc[rows["gene"]]))
+        measures = _measure(matrices[-1], adjacency)
+        if "connectivity" in rows and "power" not in rows and rows["connectivity"].notna().all():
+            measures[:, 0] = rows["connectivity"]
+        measured.append(np.hstack([measures, _ranks(measures)]))
+    genes = members[["gene", "module"]].copy()
+    genes[[*MEASURES, *(f"{name}_rank" for name in MEASURES)]] = np.concatenate(measured)
+    if bootstraps:
+        draws = (
+            resample(_bootstrap, bootstraps, seed, matrices, adjacency, top_share, label="Bootstrap")
+            if matrices
+            else []
+        )
+        genes[[f"{name}_stability" for name in MEASURES]] = (
+            sum(draws, np.zeros((len(genes), len(MEASURES)))) / bootstraps
+        )
+    return genes.assign(module_size=genes.groupby("module")["gene"].transform("size"))

@@ -1,0 +1,70 @@
+"""Decides, before any work, whether a network's square arrays fit in memory or go to disk."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import psutil
+
+from oncograph import progress
+from oncograph.analytics.coexpression.network import panel_height
+from oncograph.analytics.core.data import Array
+from oncograph.analytics.core.inputs import option
+from oncograph.errors import InputError
+from oncograph.files import cache_folder
+
+DOUBLE_PRECISION_GENES = 4000
+WORKING_COPIES = 6
+
+MaxMemory = Annotated[
+    float | None, option("Gigabytes past which the network is kept on disk. Default: 80% of the free memory.", gt=0)
+]
+
+
+def on_disk(shape: tuple[int, int], dtype: type) -> Array:
+    """Map a nameless file, which vanishes with the array or the process. The system's own temporary folder is
+    often in memory, so the file is in the cache folder."""
+    with tempfile.TemporaryFile(dir=cache_folder()) as file:
+        return np.memmap(file, dtype, "w+", shape=shape)
+
+
+@dataclass(frozen=True)
+class Plan:
+    genes: int
+    precision: str
+    gigabytes: float
+    out_of_core: bool
+
+    @property
+    def dtype(self) -> type:
+        return np.float64 if self.precision == "double" else np.float32
+
+    def square(self) -> Array:
+        shape = (self.genes, self.genes)
+        return on_disk(shape, self.dtype) if self.out_of_core else np.empty(shape, self.dtype)
+
+
+def plan(cohorts: Sequence[Array], precision: str | None, budget: float | None) -> Plan:
+    """Estimate the memory for one square array, or two for a consensus, and compare it with the budget."""
+    genes = len(cohorts[0])
+    precision = precision or ("double" if genes <= DOUBLE_PRECISION_GENES else "single")
+    row = genes * (8 if precision == "double" else 4) / 1e9
+    squares = min(len(cohorts), 2) * genes * row
+    needed = squares + panel_height(genes) * row + WORKING_COPIES * sum(values.nbytes for values in cohorts) / 1e9
+    budget = budget or 0.8 * psutil.virtual_memory().available / 1e9
+    if needed > budget:
+        # Clustering on disk takes up to half a square more.
+        space, free = 1.5 * squares, shutil.disk_usage(cache_folder()).free / 1e9
+        if space > free:
+            raise InputError(
+                f"A network of {genes:,} genes needs {needed:.3g} GB of memory or {space:.3g} GB in {cache_folder()}, "
+                f"but {budget:.3g} and {free:.3g} GB are free. Use `top_genes`, "
+                "or put ONCOGRAPH_CACHE on a larger disk."
+            )
+        progress.say(f"The network needs {needed:.2g} GB, over the budget of {budget:.2g} GB, so it is kept on disk.")
+    elif needed > 1:
+        progress.say(f"The network of {genes:,} genes needs about {needed:.2g} GB of memory.")
+    return Plan(genes, precision, needed, needed > budget)

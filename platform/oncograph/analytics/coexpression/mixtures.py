@@ -1,0 +1,94 @@
+"""Splits the samples of one pair of genes by a bivariate Gaussian mixture."""
+
+import numpy as np
+
+from oncograph.analytics.common.compiled import kernel, vector_kernel
+from oncograph.analytics.core.data import Array
+
+MAX_STEPS = 100
+TOLERANCE = 1e-5
+"""On the log-likelihood of one sample."""
+PATIENCE = 2
+"""How many larger mixtures are tried past the best so far."""
+
+
+@vector_kernel
+def _weigh_component(x: Array, y: Array, shares: Array) -> bool:
+    """Fit a Gaussian to the samples' shares, and replace them by its weighted density. False if it is singular."""
+    total = sum_x = sum_y = xx = xy = yy = 0.0
+    for i in range(len(x)):
+        share = shares[i]
+        total, sum_x, sum_y = total + share, sum_x + share * x[i], sum_y + share * y[i]
+        xx, xy, yy = xx + share * x[i] * x[i], xy + share * x[i] * y[i], yy + share * y[i] * y[i]
+    if total < 3:
+        return False
+    mean_x, mean_y = sum_x / total, sum_y / total
+    xx, xy, yy = xx / total - mean_x**2, xy / total - mean_x * mean_y, yy / total - mean_y**2
+    determinant = xx * yy - xy * xy
+    if determinant < 1e-8:
+        return False
+    height = total / len(x) / (2 * np.pi * np.sqrt(determinant))
+    for i in range(len(x)):
+        dx, dy = x[i] - mean_x, y[i] - mean_y
+        shares[i] = height * np.exp(-min((yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (2 * determinant), 600.0))
+    return True
+
+
+@kernel
+def fit_mixture(x: Array, y: Array, components: int, labels: Array) -> float:
+    """Run EM from equal runs of the samples, write each sample's component, and give KINC's ICL."""
+    size = len(x)
+    shares = np.zeros((components, size))
+    for position in range(size):
+        shares[position * components // size, position] = 1
+    likelihood = -np.inf
+    for _ in range(MAX_STEPS):
+        for component in range(components):
+            if not _weigh_component(x, y, shares[component]):
+                return np.inf
+        previous, likelihood, product = likelihood, 0.0, 1.0
+        for i in range(size):
+            density = 0.0
+            for component in range(components):
+                density += shares[component, i]
+            for component in range(components):
+                shares[component, i] /= density
+            product *= density
+            if not 1e-30 < product < 1e30:
+                likelihood, product = likelihood + np.log(product), 1.0
+        likelihood += np.log(product)
+        if likelihood - previous < TOLERANCE * size:
+            break
+    for i in range(size):
+        labels[i] = 0
+        for component in range(components):
+            if shares[component, i] > shares[labels[i], i]:
+                labels[i] = component
+        likelihood += np.log(shares[labels[i], i])
+    return float(7 * components * np.log(size) - 2 * likelihood)
+
+
+@kernel
+def split_pairs(first: Array, partners: Array, usable: Array, orders: Array, most: int, fewest: int) -> Array:
+    """Label the usable samples of one gene with each partner by their component, and the others by −1.
+
+    `orders` sorts each pair's samples along its main axis.
+    """
+    clusters = np.full(partners.shape, -1, np.int8)
+    for pair in range(len(partners)):
+        x, y, samples = np.empty(len(first)), np.empty(len(first)), np.empty(len(first), np.int64)
+        size = 0
+        for sample in orders[pair]:
+            if usable[pair, sample]:
+                x[size], y[size], samples[size] = first[sample], partners[pair, sample], sample
+                size += 1
+        best, chosen, labels = np.inf, 0, np.zeros(size, np.int64)
+        for components in range(1, most + 1 if size >= fewest else 0):
+            if components > chosen + PATIENCE:
+                break
+            score = fit_mixture(x[:size], y[:size], components, labels)
+            if score < best:
+                best, chosen = score, components
+                for i in range(size):
+                    clusters[pair, samples[i]] = labels[i]
+    return clusters

@@ -1,0 +1,45 @@
+"""The tables by which methods describe the modules that they found."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.common.correlation import correlate
+from oncograph.analytics.common.tables import numbers
+from oncograph.analytics.core.data import UNASSIGNED
+from oncograph.analytics.core.result import Edges, Nodes
+from oncograph.errors import some
+
+
+def summarise_modules(membership: pd.DataFrame, centrality: str, modules: pd.Index) -> pd.DataFrame:
+    """Give each module's size, its most central genes and, if there is a `kme`, the variance explained."""
+    ranked = membership.sort_values(centrality, ascending=False, key=np.abs, kind="stable").groupby("module")
+    columns = {"size": ranked.size()}
+    if "kme" in membership:
+        columns["variance_explained"] = ranked["kme"].agg(lambda kme: (kme**2).mean())
+    columns["top_genes"] = ranked["gene"].agg(lambda genes: ", ".join(map(str, genes[:5])))
+    return pd.DataFrame(columns).loc[modules].rename_axis("module").reset_index()
+
+
+def membership_table(modules: Mapping[str, Sequence[str]], universe: pd.Index) -> pd.DataFrame:
+    """List the members of modules that may overlap, and then the other genes as unassigned."""
+    rows = [(gene, module) for module, genes in modules.items() for gene in genes]
+    rows += [(gene, UNASSIGNED) for gene in universe.difference([gene for gene, _ in rows], sort=False)]
+    return pd.DataFrame(rows, columns=["gene", "module"])
+
+
+def with_kme(membership: pd.DataFrame, expression: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFrame:
+    kme = pd.Series(np.nan, membership.index)
+    for module, profile in profiles.iterrows():
+        genes = membership["gene"][membership["module"] == module]
+        kme[genes.index] = correlate(numbers(expression.loc[genes]), profile.to_numpy()[None])[:, 0]
+    return membership.assign(kme=kme)
+
+
+def module_graph(modules: pd.DataFrame, membership: pd.DataFrame) -> list[Nodes | Edges]:
+    return [Nodes("Module", modules), Edges("IN_MODULE", membership[membership["module"] != UNASSIGNED])]
+
+
+def listed_sizes(modules: pd.DataFrame) -> str:
+    return some((f"{row.module} ({row.size:,})" for row in modules.itertuples()), 6)

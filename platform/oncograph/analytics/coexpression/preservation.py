@@ -1,0 +1,197 @@
+"""Whether modules hold together in a second cohort."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.coexpression import preservation_statistics as statistics
+from oncograph.analytics.coexpression.network import Adjacency
+from oncograph.analytics.coexpression.preservation_statistics import CONNECTIVITY, DENSITY, STATISTICS
+from oncograph.analytics.coexpression.screening import screen
+from oncograph.analytics.common.multiple_testing import fdr, resampled_p
+from oncograph.analytics.common.resampling import resample
+from oncograph.analytics.common.tables import numbers
+from oncograph.analytics.core.data import Array, Modules
+from oncograph.analytics.core.figures import Figure, Heatmap, Scatter
+from oncograph.analytics.core.inputs import Expression, MaxFdr, ModulesFrom, OtherCohort, Seed, option
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.errors import InputError, some
+
+FEWEST_GENES = 5
+WEAK, STRONG = 2, 10
+
+
+@dataclass(frozen=True, repr=False)
+class Preservation(Result):
+    preservation: pd.DataFrame
+    statistics: pd.DataFrame
+    against_random: pd.DataFrame
+    shared_genes: int
+    permutations: int
+    max_size: int
+    max_fdr: float
+    untested: str
+
+    def graph(self) -> list[Nodes | Edges]:
+        edges = self.preservation.copy()
+        edges.insert(1, "run", "")
+        return [Edges("PRESERVED_IN", edges, "every module tested; `preserved` gives the verdict")]
+
+    def figures(self) -> list[Figure]:
+        return [
+            Scatter(
+                name="preservation",
+                title="Preservation of modules, beside random gene sets",
+                caption="Zsummary grows with size for any genes, so compare a module with random sets of its size.",
+                table="against_random",
+                x="size",
+                y="z_summary",
+                color="genes",
+                label="module",
+                labelled=len(self.preservation),
+                y_lines=(WEAK, STRONG),
+                titles={"size": "Genes", "z_summary": "Zsummary"},
+            ),
+            Heatmap(
+                name="preservation_parts",
+                title="The parts of Zsummary",
+                caption="Z of four statistics of density and three of connectivity.",
+                table="statistics",
+                row="module",
+                column="statistic",
+                value="z",
+            ),
+        ]
+
+    def findings(self) -> list[str]:
+        table = self.preservation
+        if table.empty:
+            return [f"There was no module with {FEWEST_GENES} or more genes in both cohorts to test."]
+        sentences = []
+        for verdict, rows in table.groupby("preserved"):
+            lead = "Preserved" if verdict else "Not preserved"
+            scores = some(
+                (
+                    f"{row.module} ({row.z_summary:.1f}; random genes {row.random_z_summary:.1f})"
+                    for row in rows.itertuples()
+                ),
+                6,
+            )
+            sentences.append(f"{lead}, {len(rows)} of {count(len(table), 'module')}, with Zsummary: {scores}.")
+        return sentences[::-1]
+
+    def caveats(self) -> list[str]:
+        table = self.preservation
+        ordinary = table["module"][(table["z_summary"] > STRONG) & (table["z_summary"] <= table["random_z_summary_95"])]
+        capped = table["module"][table["size"] > self.max_size]
+        notes = {
+            f"Zsummary passes the customary {STRONG} for {some(ordinary)}, but random gene sets of the same size score "
+            "as high. The verdict therefore also asks that a module be denser than random sets.": len(ordinary),
+            f"Not tested, with fewer than {FEWEST_GENES} genes in both cohorts: {self.untested}.": self.untested,
+            f"{some(capped)} were scored on a random {self.max_size:,} of their genes.": len(capped),
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def methods_text(self) -> str:
+        return (
+            f"Module preservation was scored on the {self.shared_genes:,} genes shared with the validation cohort, by "
+            f"Zsummary and medianRank with {self.permutations} permutations, and as many random gene sets of each "
+            f"module's size were scored alike. A module was called preserved if its Zsummary exceeded {WEAK} and its "
+            f"eigengene explained more variance there than those of random sets (FDR < {self.max_fdr})."
+        )
+
+
+def _z(observed: Array, null: Array) -> Array:
+    with np.errstate(invalid="ignore", divide="ignore"):
+        z: Array = np.nan_to_num((observed - null.mean(axis=0)) / null.std(axis=0, ddof=1), posinf=0, neginf=0)
+    return z
+
+
+def _summaries(z: Array) -> dict[str, Array]:
+    density, connectivity = np.median(z[..., : len(DENSITY)], axis=-1), np.median(z[..., len(DENSITY) :], axis=-1)
+    return {"z_summary": (density + connectivity) / 2, "z_density": density, "z_connectivity": connectivity}
+
+
+def median_ranks(observed: pd.DataFrame) -> dict[str, Array]:
+    ranks = observed.rank(ascending=False)
+    parts = {"median_rank": STATISTICS, "median_rank_density": DENSITY, "median_rank_connectivity": CONNECTIVITY}
+    return {name: ranks[list(columns)].median(axis=1).to_numpy() for name, columns in parts.items()}
+
+
+def _against_random(table: pd.DataFrame) -> pd.DataFrame:
+    kinds = {
+        "z_summary": "module",
+        "random_z_summary": "random, median",
+        "random_z_summary_95": "random, 95th percentile",
+    }
+    parts = [table[["module", "size"]].assign(genes=kind, z_summary=table[column]) for column, kind in kinds.items()]
+    return pd.concat(parts, ignore_index=True)
+
+
+@method(
+    citation="Langfelder, Luo, Oldham and Horvath (2011), PLoS Computational Biology 7:e1001057",
+    writes=("PRESERVED_IN",),
+    compared_with="R WGCNA 1.72 modulePreservation",
+)
+def preservation(
+    expression: Expression,
+    modules: Annotated[Modules, ModulesFrom("The run that found the modules.")],
+    validation: Annotated[pd.DataFrame, OtherCohort("The cohort in which to look for them.")],
+    *,
+    permutations: Annotated[int, option("Permutations of the genes, and random sets for each module.", ge=10)] = 200,
+    max_size: Annotated[int, option("Score a larger module on this many of its genes.", ge=FEWEST_GENES)] = 2000,
+    max_fdr: MaxFdr = 0.05,
+    seed: Seed = 0,
+) -> Preservation:
+    """Test whether modules are preserved in a second cohort, beside random gene sets of the same size.
+
+    Unlike R, it ranks the modules among themselves, without the unassigned genes and a random set.
+    """
+    here, there = screen([expression[expression.index.isin(modules.universe)], validation], "preservation")
+    if (shared := here.columns.intersection(there.columns)).size and here[shared].equals(there[shared]):
+        raise InputError(f"The two cohorts share samples ({some(shared, 3)}). Validate on other samples.")
+    members = {name: genes for name, genes in modules.genes(here.index).items() if len(genes) >= FEWEST_GENES}
+    if any(len(genes) == len(here) for genes in members.values()):
+        raise InputError("A module holds every gene, so no random set differs from it. List the other genes as grey.")
+    adjacency, rng = Adjacency.of(modules.members), np.random.default_rng(seed)
+    reference, test = (
+        statistics.Cohort(numbers(frame), adjacency.network, adjacency.correlation) for frame in (here, there)
+    )
+    rows = [rng.permutation(here.index.get_indexer(genes))[:max_size] for genes in members.values()]
+    patterns = [reference.pattern(genes) for genes in rows]
+    observed = np.reshape(
+        [statistics.compare(pattern, test.pattern(genes)) for pattern, genes in zip(patterns, rows, strict=True)],
+        (len(rows), len(STATISTICS)),
+    )
+    draws = resample(
+        statistics.draw_twice, -(-permutations // 2), seed, patterns, reference, test, label="Permutations"
+    )
+    null, random, random_null = np.concatenate(draws, axis=1)[:, :permutations]
+
+    z, random_summary = _z(observed, null), _summaries(_z(random, random_null))["z_summary"]
+    p_values = resampled_p((null[..., 0] >= observed[:, 0]).sum(axis=0), permutations)
+    table = pd.DataFrame(
+        {
+            "module": pd.Series(list(members), dtype=object),
+            "size": np.array([len(genes) for genes in members.values()], int),
+            **_summaries(z),
+            "random_z_summary": np.median(random_summary, axis=0),
+            "random_z_summary_95": np.quantile(random_summary, 0.95, axis=0),
+            **median_ranks(pd.DataFrame(observed, columns=STATISTICS)),
+            "p_value": p_values,
+            "fdr": fdr(p_values),
+        }
+    )
+    table.insert(2, "preserved", (table["z_summary"] > WEAK) & (table["fdr"] < max_fdr))
+    parts = pd.DataFrame(
+        {"observed": observed.ravel(), "null_mean": null.mean(axis=0).ravel(), "z": z.ravel()},
+        pd.MultiIndex.from_product([table["module"], STATISTICS], names=["module", "statistic"]),
+    )
+    table = table.sort_values("z_summary", ascending=False, ignore_index=True)
+    untested = some(name for name in modules.genes() if name not in members)
+    return Preservation(
+        table, parts.reset_index(), _against_random(table), len(here), permutations, max_size, max_fdr, untested
+    )

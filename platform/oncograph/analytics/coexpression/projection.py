@@ -1,0 +1,97 @@
+"""Scores the samples of a new cohort on modules that were found elsewhere."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.coexpression.module_tables import with_kme
+from oncograph.analytics.common.correlation import unit_rows
+from oncograph.analytics.common.eigengenes import module_eigengenes
+from oncograph.analytics.common.tables import align, numbers, varying
+from oncograph.analytics.core.data import Modules
+from oncograph.analytics.core.figures import Figure, Scatter
+from oncograph.analytics.core.inputs import Expression, ModulesFrom
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Result, count
+from oncograph.errors import InputError, some
+
+
+@dataclass(frozen=True, repr=False)
+class Projection(Result):
+    modules: pd.DataFrame
+    activity: pd.DataFrame
+    kme: pd.DataFrame
+    weighted: bool
+
+    def figures(self) -> list[Figure]:
+        figure = Scatter(
+            name="projection",
+            title="Module membership here and where the modules were found",
+            caption="In a module that carries over, the genes lie along the diagonal.",
+            table="kme",
+            x="discovery_kme",
+            y="kme",
+            color="module",
+            titles={"discovery_kme": "kME where found", "kme": "kME here"},
+        )
+        return [figure] if self.weighted else []
+
+    def findings(self) -> list[str]:
+        if self.activity.empty:
+            return ["There were no modules to project."]
+        shares = some((f"{row.module} {row.variance_explained:.0%}" for row in self.modules.dropna().itertuples()), 6)
+        scored = f"{self.activity.shape[1] - 1} samples were scored on {count(len(self.activity), 'module')}"
+        return [f"{scored}. The scores explain this much of their genes' variance: {shares}."]
+
+    def caveats(self) -> list[str]:
+        table = self.modules
+        thin = table["module"][table["genes_found"] < table["size"] / 2]
+        loose = table["module"][table["r_eigengene"].abs() < 0.8]
+        notes = {
+            f"Fewer than half of the genes of {some(thin)} are measured in this cohort.": len(thin),
+            f"The genes of {some(loose)} mainly follow another pattern here. Check with `preservation`.": len(loose),
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def methods_text(self) -> str:
+        if not self.weighted:
+            return "Each module was scored by its eigengene in the new cohort."
+        return (
+            "Each module was scored as the sum of its genes, standardised within the new cohort and weighted by their "
+            "module membership (kME) in the discovery cohort."
+        )
+
+
+@method(citation="Langfelder and Horvath (2008), BMC Bioinformatics 9:559")
+def projection(
+    expression: Expression, modules: Annotated[Modules, ModulesFrom("The run that found the modules.")]
+) -> Projection:
+    """Project modules onto a new cohort, with the gene weights fixed where they were found.
+
+    The scores are a layer for later methods. Modules that bring no kME are scored by their eigengene here.
+    """
+    (expression,) = align(expression)
+    expression = expression[varying(expression)]
+    members = modules.members[modules.members["gene"].isin(expression.index)].reset_index(drop=True)
+    if members.empty and len(modules.members):
+        raise InputError(f"The cohort has none of the modules' genes ({some(modules.members['gene'], 3)}).")
+    refitted = module_eigengenes(expression, modules)
+    scores, weighted = refitted.copy(), "kme" in members
+    for module, rows in members.groupby("module") if weighted else ():
+        total = rows["kme"].fillna(0).to_numpy(float) @ unit_rows(numbers(expression.loc[rows["gene"]]))
+        scores.loc[str(module)] = unit_rows(total)
+    given = members[["gene", "module"]].astype(str).assign(discovery_kme=members["kme"] if weighted else np.nan)
+    kme = with_kme(given, expression, scores)
+    sizes = pd.Series({name: len(genes) for name, genes in modules.genes().items()}, dtype=int)
+    table = (
+        sizes.rename_axis("module")
+        .to_frame("size")
+        .assign(
+            genes_found=kme["module"].value_counts().reindex(sizes.index, fill_value=0),
+            variance_explained=(kme["kme"] ** 2).groupby(kme["module"]).mean(),
+            r_eigengene=(scores * refitted).sum(axis=1),
+        )
+    )
+    return Projection(table.reset_index(), scores.reset_index(), kme, weighted)

@@ -1,0 +1,134 @@
+"""What `wgcna` returns."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from oncograph.analytics.coexpression.module_tables import listed_sizes
+from oncograph.analytics.common.correlation import CORRELATION_NAMES
+from oncograph.analytics.core.data import UNASSIGNED
+from oncograph.analytics.core.figures import Dendrogram, Figure, Scatter
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+
+PowerChoice = Literal["given", "fit", "default"]
+
+
+@dataclass(frozen=True, repr=False)
+class Wgcna(Result):
+    modules: pd.DataFrame
+    membership: pd.DataFrame
+    kme: pd.DataFrame
+    activity: pd.DataFrame
+    edges: pd.DataFrame
+    soft_threshold: pd.DataFrame
+    tree: pd.DataFrame
+    network: str
+    power: int
+    power_choice: PowerChoice
+    correlation: str
+    signed_tom: bool
+    one_step: bool
+    other_cohorts: str
+    min_fit: float
+    min_size: int
+    deep_split: int
+    merge_height: float
+    neighbours: int
+    precision: str
+    sample_count: int
+    unusable_genes: int
+    unusable_samples: int
+    noise_modules: int
+    memory_needed: float
+    out_of_core: bool
+
+    @property
+    def fit(self) -> float:
+        return float(self.soft_threshold["signed_r_squared"][self.soft_threshold["power"] == self.power].min())
+
+    def graph(self) -> list[Nodes | Edges]:
+        assigned = self.membership[self.membership["module"] != UNASSIGNED]
+        return [
+            Nodes("Module", self.modules),
+            Edges("IN_MODULE", assigned[["gene", "module", "kme", "connectivity", "hub"]]),
+            Edges("COEXPRESSED_WITH", self.edges, f"each assigned gene's {self.neighbours} largest overlaps"),
+        ]
+
+    def figures(self) -> list[Figure]:
+        return [
+            Scatter(
+                name="soft_threshold",
+                title="Scale-free fit by soft-threshold power",
+                caption=f"The dashed lines mark the power used, {self.power}, and the fit asked for.",
+                table="soft_threshold",
+                x="power",
+                y="signed_r_squared",
+                color="cohort" if self.other_cohorts else None,
+                joined=True,
+                x_lines=(self.power,),
+                y_lines=(self.min_fit,),
+                titles={"signed_r_squared": "Signed R²"},
+            ),
+            Dendrogram(
+                name="dendrogram",
+                title="Gene tree and modules",
+                caption="Average linkage on 1 − TOM. Grey genes are in no module.",
+                table="tree",
+                leaves="membership",
+                bands=("unmerged", "module"),
+            ),
+        ]
+
+    def findings(self) -> list[str]:
+        genes = count(len(self.membership), "gene")
+        if self.modules.empty:
+            cause = (
+                f"the tree's {count(self.noise_modules, 'cluster')} held together no better than independent genes"
+                if self.noise_modules
+                else f"the tree has no tight branch of {self.min_size} or more genes"
+            )
+            return [f"No modules among {genes}: {cause}. More samples or a smaller `min_size` may reveal some."]
+        sizes = listed_sizes(self.modules)
+        modules = count(len(self.modules), "consensus module" if self.other_cohorts else "module")
+        return [f"{modules} hold {self.modules['size'].sum():,} of {genes}: {sizes}."]
+
+    def caveats(self) -> list[str]:
+        notes = {
+            f"No power reached a signed scale-free fit of {self.min_fit}, so the customary {self.power} was "
+            "used. A strong split among the samples, such as a batch, is the usual cause.": (
+                self.power_choice == "default"
+            ),
+            f"The scale-free fit at the given power is only {self.fit:.2f}.": (
+                self.power_choice == "given" and self.fit < 0.7
+            ),
+            f"{count(self.unusable_genes, 'gene')} left out: constant, or missing in half the samples or more"
+            f"{' of some cohort' if self.other_cohorts else ''}.": self.unusable_genes > 0,
+            f"{count(self.unusable_samples, 'sample')} left out, with half or more of the genes missing.": (
+                self.unusable_samples > 0
+            ),
+            f"The network needs {self.memory_needed:.2g} GB, more than the memory budget, so it was kept on disk. "
+            "That is slower, and gives the same modules.": self.out_of_core,
+            f"{count(self.noise_modules, 'cluster')} left unassigned, as no more coherent than noise.": (
+                self.noise_modules > 0 and not self.modules.empty
+            ),
+            f"Correlations from {self.sample_count} samples are noisy; 20 or more are advisable.": (
+                self.sample_count < 20
+            ),
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def methods_text(self) -> str:
+        consensus = (
+            f"The overlaps in {self.other_cohorts} were scaled to the same 95th percentile, and the least overlap in "
+            "any cohort was taken as the consensus. "
+        )
+        filters = "Genes and modules of weak membership (kME) were removed, as in WGCNA's one-step route. "
+        return (
+            f"A weighted co-expression network ({self.network}, {CORRELATION_NAMES[self.correlation]}) of "
+            f"{len(self.membership):,} genes was built from {self.sample_count} samples at the power {self.power} "
+            f"(signed scale-free R² {self.fit:.2f}). {consensus if self.other_cohorts else ''}"
+            f"Genes were clustered by average linkage on {'signed ' * self.signed_tom}topological overlap, and modules "
+            f"of at least {self.min_size} genes were found by the dynamic hybrid cut (deep split {self.deep_split}). "
+            f"{filters * self.one_step}Modules with eigengenes closer than {self.merge_height} (1 − r) were merged."
+        )
