@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -128,7 +129,8 @@ def rows(folder):
         with oncograph.open(folder / "workspace") as workspace:
             workspace.sources()
             yield from million(folder, workspace, symbols, rng)
-            write_string(folder, symbols, rng)
+            with ProcessPoolExecutor(1) as other:  # a child's peak memory would count ours
+                other.submit(write_string, folder, symbols, rng).result()
             cut = time_python(folder, "", COMMAND.format("links.txt.gz info.txt --min-score 0.7"))
             yield Row("`load interactions`, 13.7 million STRING rows cut to 250,000 pairs", cut)
             workspace.delete("ppi")

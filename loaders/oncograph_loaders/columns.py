@@ -1,6 +1,7 @@
 """Reads chosen columns of a publisher's bulk file, which has no quoting and may have many millions of rows."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,14 @@ from oncograph_loaders.account import Account
 from oncograph_loaders.delimited import require_column
 from oncograph_loaders.errors import InputError
 from oncograph_loaders.genes.species import HUMAN, STRAINS, one_species
-from oncograph_loaders.text import open_binary, read_lines
+from oncograph_loaders.text import open_binary, read_bytes, read_lines
 
 BLOCK_BYTES = 16 * 2**20
 _TEXT = pa.dictionary(pa.int32(), pa.string())
+
+
+def _has_empty_cell(texts: pa.ChunkedArray) -> bool:
+    return any(chunk.dictionary.index("").as_py() >= 0 for chunk in texts.chunks)
 
 
 class BulkFile:
@@ -54,16 +59,21 @@ class BulkFile:
             csv.ParseOptions(delimiter=self.delimiter, quote_char=False, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=types, include_columns=list(types), null_values=[""]),
         )
-        with open_binary(self.path, self.member) as stream:
+        with open_binary(self.path, self.member) as stream, ThreadPoolExecutor(1) as unpacker:
+
+            def next_block() -> bytes:
+                return stream.read(BLOCK_BYTES) + stream.readline()
+
             for _ in range(self._skipped):
                 stream.readline()
-            first = self._skipped + 1
-            while block := stream.read(BLOCK_BYTES) + stream.readline():
+            first, coming = self._skipped + 1, unpacker.submit(next_block)
+            while block := coming.result():
+                coming = unpacker.submit(next_block)
                 try:
                     table = csv.read_csv(pa.BufferReader(block), *options).rename_columns(list(columns))
                     lines = pa.array(np.arange(first, first + len(table), dtype=np.int32))
                     table = table.append_column("line", lines)
-                    if b"\n\n" in block or b"\n\r" in block or block[:1] in b"\r\n":
+                    if _has_empty_cell(table.column(0)):
                         table = table.filter(pa.array([bool(line) for line in block.splitlines()]))
                     if any(table[name].null_count for name in numbers):
                         raise pa.ArrowInvalid
@@ -78,7 +88,7 @@ class BulkFile:
         numbers: Collection[str] = (),
         keep: Callable[[pa.Table], Any] | None = None,
     ) -> tuple[pd.DataFrame, Account]:
-        """Give the columns at these positions: `numbers` as small integers, and text as categories.
+        """Give the columns at these positions: `numbers` as small integers, and text, which comes first, as categories.
 
         Rows that `keep` turns down never take up memory. The account has read them, and the caller says why they went.
         """
@@ -105,6 +115,26 @@ class BulkFile:
         account.skip(account.read - len(rows), "another species")
         rows, taxon = one_species(rows, account, wanted, "taxon")
         return rows, account, taxon
+
+
+def read_tidy(path: Path, head: pd.DataFrame, delimiter: str) -> pd.DataFrame | None:
+    """Read quickly, as categories, a long table that goes on as its `head` began. Give None for any other."""
+    content, first = read_bytes(path).rstrip(b"\r\n") + b"\n", int(head.index[0])
+    names = [str(position) for position in range(head.shape[1])]
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(content),
+            csv.ReadOptions(column_names=names, skip_rows=first - 1, block_size=2**23),
+            csv.ParseOptions(delimiter=delimiter),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, _TEXT)),
+        ).unify_dictionaries()
+    except pa.ArrowInvalid:
+        return None
+    dictionaries = [column.chunk(0).dictionary for column in table.columns]
+    is_untidy = any(pc.any(pc.match_substring_regex(texts, r"^[\s\pZ]|[\s\pZ]$")).as_py() for texts in dictionaries)
+    if is_untidy or _has_empty_cell(table.column(0)) or len(table) != content.count(b"\n") - first + 1:
+        return None
+    return table.to_pandas().set_axis(head.columns, axis=1).set_axis(pd.RangeIndex(first, first + len(table)))
 
 
 def each(cells: pd.Series, function: Callable[[str], Any]) -> pd.Series:

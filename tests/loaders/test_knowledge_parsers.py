@@ -186,3 +186,11 @@ def test_obo_ids_land_on_current_terms(tmp_path):
     load = validate(LOADS["pathways"], {"files": [tmp_path / "go.obo", tmp_path / "a.gaf"]}, "")
     sets = load.read("go", RESOLVER).fragment.nodes[0].table
     assert sets[["id", "size", "top_level"]].values.tolist() == [["GO:0000002", 1, False], ["GO:0000003", 2, True]]
+
+
+@pytest.mark.parametrize("oddity", ["", "\n", ",,\n", "CDK4, TP53 ,0.25\n", "# a note\n"])
+def test_long_tables_read_as_short_ones_do(tmp_path, oddity):
+    text = "Title\n\na,b,score\n" + 'TP53,"EGFR",0.5\n' * 1500 + oddity + "TP53,CDK4,0.75\nMYC,MYC,1\n"
+    load = options(tmp_path / "edges.csv", text)
+    assert pairs(load) == [["CDK4", "TP53", 0.75], ["EGFR", "TP53", 0.5]]
+    assert load.links.account.dropped_rows()["line"].tolist() == [text.count("\n")]

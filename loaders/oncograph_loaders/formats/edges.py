@@ -8,21 +8,26 @@ import numpy as np
 import pandas as pd
 
 from oncograph_loaders.account import Account
-from oncograph_loaders.columns import each, joined
+from oncograph_loaders.columns import each, joined, read_tidy
 from oncograph_loaders.delimited import (
     Rows,
     as_table,
     find_column,
+    find_delimiter,
+    is_text,
     read_rows,
     require_column,
     require_numbers,
+    split_rows,
     without_missing,
 )
 from oncograph_loaders.errors import InputError, some
 from oncograph_loaders.formats.signalling import sign_of
 from oncograph_loaders.genes.resolver import HUMAN, shipped_resolver
 from oncograph_loaders.tables import Links
+from oncograph_loaders.text import read_lines
 
+HEAD_LINES = 1000
 _REGULATORS = ("regulator", "tf", "regulator.values", "regulatoryGene", "transcription factor", "mirna")
 _STARTS = ("source_genesymbol", *_REGULATORS, "source", "from", "fromNode", "bait")
 _TARGETS = ("target_genesymbol", "target", "target.values", "targetGene", "to", "toNode", "prey")
@@ -41,7 +46,7 @@ _NUMBER = r"[-+−]?[\d.,]*\d(?:[eE][-+]?\d+)?"
 
 def _is_numeric(cells: pd.Series) -> bool:
     """Go by the majority, so that one bad cell is reported and does not turn the column into text."""
-    values = without_missing(cells.iloc[:1000]).dropna()
+    values = without_missing(cells.iloc[:HEAD_LINES].astype(object)).dropna()
     return bool(len(values) and values.str.fullmatch(_NUMBER).mean() > 0.5)
 
 
@@ -69,6 +74,23 @@ def _starts_with_header(rows: Rows, path: Path) -> bool:
     return bool(_named_ends(list(first))) or (among_genes and not any(genes[name] for name in names))
 
 
+def _read_cells(path: Path, has_header: bool) -> tuple[pd.DataFrame, bool]:
+    lines = read_lines(path, limit=HEAD_LINES) if is_text(path) else []
+    head = split_rows(lines, path) if lines else read_rows(path)
+    has_header = has_header or _starts_with_header(head, path)
+    table = as_table(head, path, header=has_header)
+    if len(lines) == HEAD_LINES:
+        delimiter = find_delimiter(lines)
+        whole = read_tidy(path, table, delimiter) if delimiter in "\t," else None
+        table = as_table(read_rows(path), path, header=has_header) if whole is None else whole
+    return table, has_header
+
+
+def _numbers(cells: pd.Series, path: Path) -> pd.Series:
+    codes = pd.factorize(cells)[0]
+    return pd.Series(require_numbers(cells.drop_duplicates().astype(object), path).to_numpy()[codes], cells.index)
+
+
 def _property_name(column: str) -> str:
     name = re.sub(r"\W+", "_", column.lower().removesuffix(".values"), flags=re.ASCII).strip("_")
     return f"{name}_value" if name in (*_RESERVED, "") else _NAMES.get(name, name)
@@ -80,7 +102,7 @@ def _measures(table: pd.DataFrame, strength: str | None, path: Path) -> dict[str
     strength = strength or find_column(columns, *_STRENGTHS)
     measures = {}
     for column in sorted(columns, key=lambda name: name != strength):
-        values, name = require_numbers(table[column], path), _property_name(column)
+        values, name = _numbers(table[column], path), _property_name(column)
         if name == "combined_score" and 1 < values.max() <= 1000:
             values = values / 1000
         if column == strength and name in _SCORES:
@@ -91,15 +113,13 @@ def _measures(table: pd.DataFrame, strength: str | None, path: Path) -> dict[str
 
 def _modes(cells: pd.Series, path: Path) -> pd.Series:
     if _is_numeric(cells):
-        return np.sign(require_numbers(cells, path)).replace(0, np.nan)
+        return np.sign(_numbers(cells, path)).replace(0, np.nan)
     return each(cells, lambda cell: -1.0 if cell == "-" and "+" in set(cells) else sign_of(cell))
 
 
 def read_edges(path: Path, columns: Sequence[str] = ()) -> Links:
     """Read the two ends, and whatever else it can name. `columns` names the ends and perhaps the strength."""
-    rows = read_rows(path)
-    has_header = _starts_with_header(rows, path) or not all(map(str.isdigit, columns))
-    table = as_table(rows, path, header=has_header)
+    table, has_header = _read_cells(path, not all(map(str.isdigit, columns)))
     if not has_header:
         table.columns = [f"column {number + 1}" for number in table.columns]
     if table.shape[1] < 2:

@@ -40,7 +40,7 @@ def read_trrust(path: Path) -> Links:
 
 def read_collectri(path: Path) -> Links:
     links = read_edges(path)
-    links.rows = links.rows.replace({"gene_a": _COMPLEXES})
+    links.rows = links.rows.assign(gene_a=each(links.rows["gene_a"], lambda name: _COMPLEXES.get(name, name)))
     return links
 
 

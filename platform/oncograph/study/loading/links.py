@@ -41,7 +41,7 @@ def split_by_direction(links: Links, resolver: Resolver) -> tuple[pd.DataFrame, 
     rows = resolve_ends(links, resolver)
     pairs = merge_pairs(rows.drop(columns="mode") if "mode" in rows else rows, directed=False)
     links.account.merged += len(rows) - len(pairs)
-    directed = merge_pairs(rows[rows["directed"]] if "directed" in rows else rows[:0], directed=True)
+    directed = merge_pairs(rows[rows["directed"].astype(bool)] if "directed" in rows else rows[:0], directed=True)
     if len(directed):
         links.account.notes.append(f"{len(directed):,} directed pairs are REGULATES edges too.")
     return pairs, directed
