@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncograph.analytics.common import kaplan_meier, tables
 from oncograph.analytics.common.cox import cox_screen
-from oncograph.analytics.common.eigengenes import eigengene_matrix
+from oncograph.analytics.common.eigengenes import module_eigengenes
 from oncograph.analytics.common.multiple_testing import fdr
 from oncograph.analytics.core.data import Modules
 from oncograph.analytics.core.figures import Bars, Figure, SurvivalCurves
@@ -158,7 +158,7 @@ def survival(
     fitted gets a `status`, and the screen goes on.
     """
     if modules is not None:
-        expression = eigengene_matrix(expression, modules.genes(expression.index))
+        expression = module_eigengenes(expression, modules)
     kind = tables.feature_kind(expression)
     matrix, outcome = tables.align(expression, trait)
     kaplan_meier.check_survival(outcome)
