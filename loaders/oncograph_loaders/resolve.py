@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from oncograph_loaders.account import Account
 from oncograph_loaders.genes.resolver import Resolver
-from oncograph_loaders.tables import Links, Matrix, SetTable
+from oncograph_loaders.tables import Links, SetTable
 
 ENDS = ["gene_a", "gene_b"]
 LISTS = ("evidence", "pubmed")
@@ -117,13 +117,3 @@ def resolve_members(table: SetTable, resolver: Resolver) -> pd.DataFrame:
     if table.mixed and len(resolver.genes):
         rows = table.account.drop(rows, ~_is_own_gene(rows, resolver), "not a gene of this species")
     return resolve_genes(rows, table.account, resolver, ["gene_set"])
-
-
-def resolve_matrix(matrix: Matrix, resolver: Resolver) -> pd.DataFrame:
-    """Give genes by samples. Rows of one gene collapse to their median in each sample."""
-    account = matrix.account
-    rows = account.drop(matrix.rows, matrix.rows["gene"] == "", "no feature name")
-    account.notes += resolver.notes(rows["gene"])
-    collapsed = rows.iloc[:, 1:].groupby(rows["gene"].map(resolver.symbols(rows["gene"])), sort=False).median()
-    account.merged += len(rows) - len(collapsed)
-    return collapsed

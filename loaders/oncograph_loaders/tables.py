@@ -51,10 +51,3 @@ class SetTable:
     """Whether its members include other species' genes and things that are no genes."""
     side_accounts: list[tuple[Account, int]] = field(default_factory=list)
     """The accounts of further files, each with its number of rows kept."""
-
-
-@dataclass(frozen=True)
-class Matrix:
-    rows: pd.DataFrame
-    """`gene`, then one column of numbers a sample."""
-    account: Account

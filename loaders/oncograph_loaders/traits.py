@@ -1,31 +1,119 @@
 """Gives each clinical column its type: numeric, ordered or unordered."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from oncograph_loaders.delimited import without_missing
+from oncograph_loaders.delimited import MISSING, key, to_numbers
+from oncograph_loaders.errors import InputError, some
 
-_ROMAN = {"0": 0, "I": 1, "II": 2, "III": 3, "IV": 4}
+_NOT_KNOWN = re.compile(r"\[.*\]|unknown|missing|not (available|applicable|reported|evaluated|known)|#value!")
+_LABELS = re.compile(r"(batch|plate|cluster|subtype|site|cent(er|re))(id|number)?")
+"""Columns whose numbers are only names."""
+
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+_WORDS = {"low": 1, "intermediate": 2, "medium": 2, "moderate": 2, "high": 3}
+_TNM = re.compile(r"(?:y?[cp])?(t[0-4a]|n[0-3]|m[01])(?:[a-d]\d?|mic?)? ?(?:\(.*\))?")
+_STAGE = re.compile(r"((?:stage|grade|who(?: grade)?|g)? ?(iv|i{1,3}|[0-4]))(?:[a-c]\d?)?")
+_UNSTAGED = re.compile(r"(?:y?[cp])?(?:[tnm]x|tis.*)|g[xb]|(?:stage|grade) (?:x|is|tis|0is)|(?:stage )?i/ii nos")
 
 
-def _rank(value: str) -> int | None:
-    match = re.fullmatch(r"(?:stage |grade |[gt])?(iv|i{1,3}|\d)", value.lower())
-    return None if not match else int(match[1]) if match[1].isdigit() else _ROMAN[match[1].upper()]
+def level_key(value: str) -> str:
+    """Forget case and spacing, but not signs: CIS+ is not CIS-."""
+    return "".join(value.casefold().split())
 
 
-def as_trait(cells: pd.Series) -> pd.Series:
-    values = without_missing(cells)
-    numbers = pd.to_numeric(values, errors="coerce").astype(float)
+def present(cells: pd.Series) -> pd.Series:
+    """Blank the ways of writing that a value is not known. Beside a plus, a minus is a value."""
+    missing = MISSING - {"-"} if (cells == "+").any() else MISSING
+    lower = cells.str.lower()
+    return cells.mask(lower.isin(missing) | lower.str.fullmatch(_NOT_KNOWN))
+
+
+def _one_spelling(values: pd.Series) -> pd.Series:
+    """Give each level the spelling that is commonest in the file."""
+    counts = Counter(" ".join(value.split()) for value in values.dropna())
+    spellings = {level_key(value): value for value in sorted(counts, key=lambda v: (-counts[v], v), reverse=True)}
+    return values.map(lambda value: spellings[level_key(value)], na_action="ignore").astype(object)
+
+
+def _step(value: str) -> tuple[str, float, str] | None:
+    """Place a value on a scale of stages or grades. Give the scale, the rank, and the name without sub-stage."""
+    lower = value.lower()
+    if match := _TNM.fullmatch(lower):
+        return match[1][0], 0.5 if match[1] == "ta" else int(match[1][1]), match[1].capitalize()
+    if match := _STAGE.fullmatch(lower):
+        return "stage", _ROMAN.get(match[2]) or int(match[2]), value[: match.end(1)]
+    word = re.sub(r"[ -]?(grade|risk)$", "", lower)
+    return ("word", _WORDS[word], value) if word in _WORDS else None
+
+
+def _staged(values: pd.Series) -> tuple[pd.Series, pd.Series] | None:
+    """Read stages or grades, if that is what all values are. Give them as ordered levels and as ranks."""
+    counts = values.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    staged = [value for value in counts.index if not _UNSTAGED.fullmatch(value.lower())]
+    steps = {value: step for value in staged if (step := _step(value))}
+    if len(steps) < len(staged) or len({scale for scale, _, _ in steps.values()}) != 1:
+        return None
+    names = {rank: name for _, rank, name in reversed(steps.values())}
+    if len(names) == 1 < len(steps):
+        return None
+    ranks = values.map({value: rank for value, (_, rank, _) in steps.items()}).astype(float)
+    return ranks.map(names).astype(pd.CategoricalDtype([names[rank] for rank in sorted(names)], ordered=True)), ranks
+
+
+def _in_order(values: pd.Series, levels: Sequence[str]) -> pd.Series:
+    spelled = {level_key(level): level for level in levels}
+    if strangers := [value for value in values.dropna().unique() if level_key(value) not in spelled]:
+        raise InputError(f"The order given for '{values.name}' lacks {some(strangers)}. List every level.")
+    ordered = values.map(lambda value: spelled[level_key(value)], na_action="ignore")
+    return ordered.astype(pd.CategoricalDtype(list(spelled.values()), ordered=True))
+
+
+def as_trait(cells: pd.Series, kind: str | None = None, levels: Sequence[str] = ()) -> pd.Series:
+    """Type a column of text, as its values suggest or as `kind` and `levels` say."""
+    values = _one_spelling(present(cells))
+    if levels:
+        return _in_order(values, levels)
+    numbers = to_numbers(values.fillna(""), f"The column '{cells.name}'").replace([np.inf, -np.inf], np.nan)
     if numbers.count() == values.count():
+        if kind == "numeric" or (kind is None and not _LABELS.fullmatch(key(cells.name))):
+            return numbers
+        names = {number: f"{number:.15g}" for number in sorted(numbers.dropna().unique())}
+        return numbers.map(names).astype(pd.CategoricalDtype(list(names.values()), ordered=kind == "ordered"))
+    if kind != "unordered" and (staged := _staged(values)):
+        return staged[kind == "numeric"]
+    if kind == "numeric" and numbers.count():
         return numbers
-    levels = sorted(values.dropna().unique())
-    if all(_rank(level) is not None for level in levels):
-        return values.astype(pd.CategoricalDtype(sorted(levels, key=lambda level: _rank(level) or 0), ordered=True))
-    return values.astype(pd.CategoricalDtype(levels))
+    found = sorted(values.dropna().unique(), key=level_key)
+    if kind in ("numeric", "ordered"):
+        example = f"{cells.name}={'<'.join(found[:3])}"
+        raise InputError(f"'{cells.name}' ({some(found)}) has no order of its own. List its levels, as in '{example}'.")
+    return values.astype(pd.CategoricalDtype(found))
 
 
 def trait_type(trait: pd.Series) -> str:
     if not isinstance(trait.dtype, pd.CategoricalDtype):
         return "numeric"
     return "ordered" if trait.cat.ordered else "unordered"
+
+
+def reading_note(cells: pd.Series, trait: pd.Series) -> str | None:
+    """Say what a user would not expect of how a column was read."""
+    text = present(cells).dropna()
+    parts = []
+    if len(lost := text[trait[text.index].isna()].unique()):
+        parts.append(f"{some(lost)} read as missing")
+    if trait_type(trait) == "ordered" and text[trait.notna()].map(level_key).nunique() > trait.nunique():
+        parts.append("sub-stages pooled")
+    if trait_type(trait) == "unordered":
+        words = text[pd.to_numeric(text, errors="coerce").isna()]
+        if 0 < len(words) <= 0.2 * len(text) and text.nunique() > 5:
+            parts.append(
+                f"not numeric, because of '{words.iloc[0]}' ({words.index[0]}); "
+                f"--types '{cells.name}=numeric' reads such values as missing"
+            )
+    return f"{cells.name}: {'; '.join(parts)}." if parts else None

@@ -8,7 +8,7 @@ import pandas as pd
 from oncograph.errors import InputError, some, unknown
 from oncograph.study import knowledge
 from oncograph.study.scope import Scope
-from oncograph_loaders.traits import trait_type
+from oncograph_loaders.traits import level_key, trait_type
 
 DISCRETE_LAYERS = ("mutations",)
 
@@ -41,10 +41,11 @@ class CohortView:
     def _restrict(self, name: str, values: list[str]) -> None:
         trait = self._trait(name, ("numeric", "ordered", "unordered"))
         text = trait.map(lambda value: f"{value:g}" if isinstance(value, float) else value).astype(str)
+        levels = text[trait.notna()].unique()
         for value in values:
-            if value not in set(text):
-                raise unknown(f"value of {name}", value, text[trait.notna()].unique())
-        self.samples = self.samples[text.isin(values)]
+            if level_key(value) not in map(level_key, levels):
+                raise unknown(f"value of {name}", value, levels)
+        self.samples = self.samples[text.map(level_key).isin(map(level_key, values))]
 
     def _run_with(self, name: str, table: str) -> bool:
         return name in self.scope.entries and table in self.scope.entries[name].tables
@@ -62,6 +63,11 @@ class CohortView:
         if not (kept := matrix.columns.isin(self.samples)).any():
             raise InputError(f"'{name}' has none of the chosen samples of '{self.entry.name}'.")
         return matrix.loc[:, kept]
+
+    def counts(self, layer: str) -> pd.DataFrame | None:
+        """Give the raw counts of all genes and samples, if the layer was made from counts."""
+        table = f"{layer}_counts"
+        return self.scope.project.table(self.entry, table) if table in self.entry.tables else None
 
     def _know_features(self, run: str, features: pd.Index) -> None:
         known = self.scope.entries[run].details["activity_nodes"]

@@ -117,6 +117,8 @@ class Inputs:
                 return {layer: self._features(layer) for layer in value or self.cohort.continuous_layers()}
             case markers.ClinicalOf():
                 return None if absent_cohort else self.cohort.clinical()
+            case markers.CountsOf():
+                return self.cohort.counts(self.options["layer"])
             case markers.TraitOf():
                 return self._traits(name, marker)
             case _ if not value:

@@ -130,6 +130,16 @@ class ClinicalOf(Input):
         return _cohort_options()
 
 
+@dataclass(frozen=True)
+class CountsOf(Input):
+    """The raw counts of all genes behind the main matrix, if it was made from counts. Adds no option."""
+
+    help: str = ""
+
+    def options(self, name: str, required: bool) -> Options:
+        return {}
+
+
 class GenesFrom(Input):
     """A list of genes, under their current symbols."""
 

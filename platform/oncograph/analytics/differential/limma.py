@@ -9,10 +9,13 @@ import pandas as pd
 from oncograph.analytics.common import tables
 from oncograph.analytics.common.linear_models import f_test, fit_rows, moderate, variance_prior
 from oncograph.analytics.common.multiple_testing import fdr
+from oncograph.analytics.core.data import Array
 from oncograph.analytics.core.figures import Figure, Scatter
-from oncograph.analytics.core.inputs import Covariates, Expression, MaxFdr, TraitOf, option
+from oncograph.analytics.core.inputs import CountsOf, Covariates, Expression, MaxFdr, TraitOf, option
 from oncograph.analytics.core.method import method
 from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.analytics.preparation.counts import expressed, voom
+from oncograph.analytics.preparation.scales import find_scale
 from oncograph.errors import InputError, some
 
 
@@ -29,6 +32,7 @@ class Limma(Result):
     samples_lost: int
     prior_freedom: float
     prior_variance: float
+    from_counts: bool
 
     def graph(self) -> list[Nodes | Edges]:
         selected = self.genes[self.genes["selected"]].assign(trait=self.trait)
@@ -73,14 +77,16 @@ class Limma(Result):
 
     def caveats(self) -> list[str]:
         untested = int(self.genes["p_value"].isna().sum())
-        notes = [f"{count(untested, 'feature')} could not be tested: constant or too often missing."] * bool(untested)
+        cause = "too few reads" if self.from_counts else "constant or too often missing"
+        notes = [f"{count(untested, 'feature')} could not be tested: {cause}."] * bool(untested)
         return notes + [f"{count(self.samples_lost, 'sample')} left out for lack of a value in the model."] * bool(
             self.samples_lost
         )
 
     def methods_text(self) -> str:
         adjusted = f", adjusted for {self.adjusted_for}" if self.adjusted_for else ""
-        return (
+        prepared = "Counts were filtered, normalised by TMM and weighted by voom (Law et al. 2014). "
+        return (prepared if self.from_counts else "") + (
             f"Differential expression by {self.trait} ({self.effect}{adjusted}) was tested in {self.sample_count} "
             f"samples by linear models with empirical Bayes moderation. Features with {self.rule} were selected."
         )
@@ -97,6 +103,15 @@ def _effect(trait: pd.Series) -> str:
     return f"the largest against {levels.categories[0]}"
 
 
+def _voom(counts: pd.DataFrame, trait: pd.Series, design: Array) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Filter for this comparison's smallest group, which for a numeric trait the largest leverage stands for."""
+    if tables.is_grouping(trait) or trait.nunique() == 2:
+        smallest_group = tables.groups(trait).value_counts().min()
+    else:
+        smallest_group = 1 / (np.linalg.qr(design).Q ** 2).sum(axis=1).max()
+    return voom(counts[expressed(counts, smallest_group)], design)
+
+
 @method(
     citation="Smyth (2004), Statistical Applications in Genetics and Molecular Biology 3:3",
     writes=("DIFFERENTIAL_IN",),
@@ -106,6 +121,7 @@ def limma(
     expression: Expression,
     trait: Annotated[pd.Series, TraitOf("The trait to test.")],
     covariates: Covariates = None,
+    counts: Annotated[pd.DataFrame | None, CountsOf()] = None,
     *,
     case: Annotated[str | None, option("Compare this level with `control`, or with the rest.")] = None,
     control: Annotated[str | None, option("The level to compare against.")] = None,
@@ -119,6 +135,7 @@ def limma(
     """Find genes that differ by a trait (moderated t).
 
     An ordered trait is tested as a trend, and an unordered one of three or more levels by a moderated F.
+    Raw counts, and a cohort loaded from them, are tested with voom's weights.
     """
     name, offered = tables.trait_name(trait), expression.shape[1]
     trait = tables.contrast(trait, case, control).rename(name)
@@ -130,11 +147,17 @@ def limma(
     tables.check_independent(design)
     if len(design) <= design.shape[1] + 1:
         raise InputError(f"The model of {name} has as many terms as samples. Use a trait with fewer levels.")
+    model, weights = np.column_stack([np.ones(len(design)), design - design.mean()]), None
+    if counts is None and find_scale(pd.DataFrame(tables.numbers(expression))) == "counts":
+        counts = expression
+    if counts is not None:
+        logged, precision = _voom(counts[expression.columns], trait, model)
+        expression, weights = logged.reindex(expression.index), precision.reindex(expression.index).fillna(0).to_numpy()
     values = tables.numbers(expression)
-    tables.check_logged(values)
+    tables.check_logged(values[~np.isnan(values).all(axis=1)])
     values[~tables.varying(expression)] = np.nan
 
-    fits = fit_rows(values, np.column_stack([np.ones(len(design)), design - design.mean()]))
+    fits = fit_rows(values, model, weights)
     prior = variance_prior(fits.variance, fits.freedom)
     terms = slice(1, 1 + tested.shape[1])
     f, p = f_test(fits, terms, *moderate(fits, *prior))
@@ -161,4 +184,5 @@ def limma(
         len(trait),
         offered - len(trait),
         *prior,
+        counts is not None,
     )

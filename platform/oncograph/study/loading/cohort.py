@@ -1,97 +1,224 @@
 """The load of a cohort: matrices to the store, samples and traits to the graph.
 
-Its tables are one matrix a layer, and `clinical` with a row for every sample of any layer. Its details list the
-`layers`, and the `traits` with their `type` and either `levels` or the `time` and `event` columns.
+Its tables are one matrix a layer, `LAYER_counts` for a layer made from raw counts, and `clinical` with a row for
+every sample of any layer. Its details list the `layers`, their `scales`, and the `traits` with their `type` and
+either `levels` or the `time` and `event` columns.
 """
 
 from pathlib import Path
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
-import numpy as np
 import pandas as pd
+from pydantic import ConfigDict, field_serializer, field_validator
 
 from oncograph.analytics.core.inputs import option
-from oncograph.errors import InputError, some, unknown
-from oncograph.graph.entry import EdgeBatch, Fragment, NodeBatch, reference, references
+from oncograph.analytics.preparation.combat import combat
+from oncograph.analytics.preparation.filters import failed_filters
+from oncograph.analytics.preparation.scales import quantile_normalise
+from oncograph.errors import InputError, some
 from oncograph.graph.schema import EntryKind
+from oncograph.study.loading import cohort_traits
+from oncograph.study.loading.cohort_layers import Layer, ScaleOption, gene_layer, summarised, to_working_scale
 from oncograph.study.loading.load import Load, Loaded
 from oncograph_loaders.account import Account
-from oncograph_loaders.delimited import read_table
-from oncograph_loaders.formats.matrix import read_matrix
+from oncograph_loaders.cohort import features, reading
+from oncograph_loaders.cohort.clinical import find_ids, join_clinical, own_id_column
+from oncograph_loaders.cohort.reading import InMemory
+from oncograph_loaders.cohort.samples import Tissue, name_samples
+from oncograph_loaders.cohort.survival import with_overall_survival
+from oncograph_loaders.cohort.tables import Clinical, Matrix
+from oncograph_loaders.delimited import require_column
 from oncograph_loaders.genes.resolver import Resolver
-from oncograph_loaders.resolve import resolve_matrix
-from oncograph_loaders.traits import as_trait, trait_type
 
-
-def _graph(name: str, clinical: pd.DataFrame, traits: dict[str, Any], layers: list[str]) -> Fragment:
-    own = {"key": f"{name}/" + clinical.index, "name": clinical.index, "cohort": name}
-    samples = clinical.rename(columns={column: f"clinical_{column}" for column in [*own, "revision"]}).assign(**own)
-    described = [
-        {
-            "key": f"{name}/{trait}",
-            "name": trait,
-            "cohort": name,
-            "type": about["type"],
-            "levels": about.get("levels"),
-        }
-        for trait, about in traits.items()
-    ]
-    in_cohort = EdgeBatch(
-        "IN_COHORT",
-        references(samples["key"], lambda key: reference("Sample", key)),
-        references(samples["cohort"], lambda key: reference("Cohort", key)),
-    )
-    nodes = [NodeBatch(("Sample",), samples), NodeBatch(("Trait",), pd.DataFrame(described))]
-    return Fragment({"layers": layers, "samples": len(samples)}, nodes=nodes, edges=[in_cohort])
+LAYERS = ("expression", "methylation", "mirna", "copy_number", "mutations")
+_SOURCES = (*LAYERS, "clinical")
+Accounts = list[tuple[Account, int]]
 
 
 class CohortLoad(Load):
     """Load a cohort's matrices and clinical table."""
 
+    model_config = ConfigDict(arbitrary_types_allowed=True)
     kind: ClassVar[EntryKind] = "cohort"
 
-    expression: Annotated[Path, option("Expression: genes in rows, samples in columns.")]
-    clinical: Annotated[Path | None, option("One row a sample, its id first.")] = None
-    survival: Annotated[list[str], option("A survival trait, as NAME=TIME_COLUMN,EVENT_COLUMN.")] = []
+    expression: Annotated[
+        Path | InMemory | None, option("Expression: a matrix, or a folder or archive of GDC counts or CEL files.")
+    ] = None
+    methylation: Annotated[Path | InMemory | None, option("Methylation, as betas or M-values.")] = None
+    mirna: Annotated[Path | InMemory | None, option("miRNA expression.")] = None
+    copy_number: Annotated[Path | InMemory | None, option("Copy number by gene.")] = None
+    mutations: Annotated[Path | InMemory | None, option("Mutations: a MAF file or a matrix.")] = None
+    folder: Annotated[Path | None, option("A cBioPortal study or GDC download, with all its layers.")] = None
+    clinical: Annotated[list[Path | InMemory], option("Tables with one row a sample or patient.")] = []
+
+    survival: Annotated[list[str], option("A survival trait, as NAME=TIME_COLUMN,EVENT_COLUMN[:EVENT_VALUE].")] = []
+    types: Annotated[
+        list[str], option("Overrule a trait's type: COLUMN=numeric|ordered|unordered, or COLUMN=LOW<MIDDLE<HIGH.")
+    ] = []
+    sample_column: Annotated[str | None, option("The clinical column of ids. Default: the one that matches.")] = None
+    tissue: Annotated[Tissue, option("Which TCGA samples to keep. `tumour` keeps one a patient.")] = "tumour"
+    normal_survival: Annotated[bool, option("Give normal tissue its patient's survival.")] = False
+
+    format: Annotated[Literal["auto", reading.Format], option("The matrices' format.")] = "auto"
+    samples_in: Annotated[Literal["auto", "columns", "rows"], option("Where a plain matrix has its samples.")] = "auto"
+    probes: Annotated[Path | None, option("Expression probes' genes: a GEO platform, or a table.")] = None
+    methylation_probes: Annotated[Path | None, option("Methylation probes' genes.")] = None
+    cdf: Annotated[Path | None, option("The chip's layout, for CEL files.")] = None
+    collapse: Annotated[
+        features.Collapse | None, option("How a gene's expression rows become one. Default: median; for counts, sum.")
+    ] = None
+
+    scale: Annotated[ScaleOption, option("The scale of the expression values in the file.")] = "auto"
+    mirna_scale: Annotated[ScaleOption, option("The scale of the miRNA values in the file.")] = "auto"
+    keep_beta: Annotated[bool, option("Leave methylation as betas, not M-values.")] = False
+    quantile: Annotated[bool, option("Quantile-normalise expression.")] = False
+    batch: Annotated[str | None, option("Remove this trait's batch effect from expression, by ComBat.")] = None
+    batch_covariates: Annotated[list[str], option("Traits whose effects ComBat must spare.")] = []
+    max_missing: Annotated[float | None, option("Drop genes missing in a larger share of samples.", ge=0, le=1)] = None
+    min_mean: Annotated[float | None, option("Drop genes of lower mean log expression.")] = None
+    min_sd: Annotated[float | None, option("Drop genes whose log expression has a lower deviation.", ge=0)] = None
+
+    @field_validator(*_SOURCES, mode="before")
+    @classmethod
+    def _wrap_objects(cls, value: Any, field: Any) -> Any:
+        if InMemory.takes(value):
+            return [InMemory(value)] if field.field_name == "clinical" else InMemory(value)
+        if isinstance(value, list):
+            return [InMemory(item) if InMemory.takes(item) else item for item in value]
+        return [] if value is None and field.field_name == "clinical" else value
+
+    @field_serializer(*_SOURCES)
+    def _as_text(self, value: Any) -> Any:
+        return [str(item) for item in value] if isinstance(value, list) else value and str(value)
+
+    def _sources(self) -> dict[str, reading.Source]:
+        return {layer: source for layer in LAYERS if (source := getattr(self, layer))}
+
+    def _read_files(self, sources: dict[str, reading.Source]) -> tuple[dict[str, Matrix], list[Clinical]]:
+        kind = None if self.format == "auto" else self.format
+        given = [table for source in self.clinical for table in reading.read_clinical(source)]
+        matrices, own = reading.read_folder(self.folder, list(self._sources()), self.cdf) if self.folder else ({}, [])
+        matrices |= {layer: reading.read_layer(source, layer, kind, self.cdf) for layer, source in sources.items()}
+        embedded = [table for matrix in matrices.values() for table in matrix.clinical]
+        distinct = {(table.origin, table.cells.shape): table for table in [*own, *embedded]}
+        return {layer: matrices[layer] for layer in LAYERS if layer in matrices}, [*given, *distinct.values()]
 
     def trait_names(self) -> list[str]:
-        """List the traits without reading any matrix, for checking a study file."""
-        columns = read_table(self.clinical).columns[1:] if self.clinical else []
-        return [*columns, *self._survival_traits(list(columns))]
+        """List the traits that it may have without reading any plain matrix, for checking a study file."""
+        _, tables = self._read_files(
+            {k: path for k, path in self._sources().items() if reading.may_hold_clinical(path)}
+        )
+        columns = list(dict.fromkeys(name for table in tables for name in with_overall_survival(table.cells) if name))
+        cohort_traits.chosen_types(self.types, columns)
+        endpoints = [trait.name for traits in cohort_traits.survival_traits(self.survival, columns) for trait in traits]
+        return [*columns, *endpoints, *[cohort_traits.TISSUE] * (self.tissue == "all")]
 
-    def _survival_traits(self, columns: list[str]) -> dict[str, Any]:
-        traits = {}
-        for text in self.survival:
-            name, _, rest = text.partition("=")
-            if len(pair := rest.split(",")) != 2:
-                raise InputError(f"Survival '{text}' should read NAME=TIME_COLUMN,EVENT_COLUMN.")
-            for column in pair:
-                if column not in columns:
-                    raise unknown("clinical column", column, columns)
-            traits[name] = {"type": "survival", "time": pair[0], "event": pair[1]}
-        return traits
+    def _has_samples_in_rows(self, matrix: Matrix, tables: list[Clinical], resolver: Resolver) -> bool:
+        if not matrix.may_be_transposed or self.samples_in != "auto":
+            return matrix.may_be_transposed and self.samples_in == "rows"
+
+        def share_described(names: list[str]) -> float:
+            found = (find_ids(table, names, self.sample_column)[1] for table in tables)
+            return max(map(len, found), default=0) / max(len(names), 1)
+
+        by_column = share_described(list(matrix.values.columns))
+        if by_column < 0.5 < share_described(list(matrix.names["feature"].iloc[:2000])):
+            return True
+        return by_column < 0.5 and features.genes_are_in_columns(matrix, resolver)
+
+    def _with_named_rows(self, layer: str, matrix: Matrix, tables: list[Clinical], resolver: Resolver) -> Matrix:
+        if self._has_samples_in_rows(matrix, tables, resolver):
+            matrix = features.transposed(matrix)
+        if matrix.scale == "probes":
+            matrix = summarised(matrix)
+        if probes := {"expression": self.probes, "methylation": self.methylation_probes}.get(layer):
+            features.apply_probes(matrix, features.read_probes(probes), probes.name)
+        elif matrix.platform and "symbol" not in matrix.names:
+            matrix.account.notes.append(
+                f"The rows are probes of {matrix.platform}. Give its table as --probes for genes."
+            )
+        if (empty := matrix.values.isna().all()).any() and not empty.all():
+            matrix.account.notes.append(f"Left out for having no values: {some(matrix.values.columns[empty])}.")
+            matrix.values = matrix.values.loc[:, ~empty.to_numpy()]
+        return matrix
+
+    def _layer(self, name: str, matrix: Matrix, resolver: Resolver) -> Layer:
+        scale = self.mirna_scale if name == "mirna" else self.scale
+        layer = gene_layer(name, matrix, resolver, scale, self.collapse if name == "expression" else None)
+        to_working_scale(name, layer, self.keep_beta)
+        return layer
+
+    def _prepare_expression(self, layer: Layer | None, clinical: pd.DataFrame) -> None:
+        if self.batch_covariates and not self.batch:
+            raise InputError("--batch-covariates needs --batch.")
+        limits = {"max_missing": self.max_missing, "min_mean": self.min_mean, "min_sd": self.min_sd}
+        if not (self.quantile or self.batch or set(limits.values()) != {None}):
+            return
+        if layer is None:
+            raise InputError("--quantile, --batch and the gene filters apply to expression, and this cohort has none.")
+        if self.quantile:
+            layer.values, layer.raw_counts = quantile_normalise(layer.values), None
+            layer.note("The samples were quantile-normalised.")
+        if self.batch:
+            batch, *spared = (
+                require_column(clinical, "the clinical table", name) for name in [self.batch, *self.batch_covariates]
+            )
+            layer.values, layer.raw_counts = combat(layer.values, clinical[batch], clinical[spared]), None
+            layer.note(f"ComBat removed the effect of {batch}{f', sparing {some(spared)}' if spared else ''}.")
+        reasons = failed_filters(layer.values, **limits)
+        for reason in reasons.unique():
+            layer.drop(reasons.index[reasons == reason], reason)
+
+    def _choose_samples(self, matrices: dict[str, Matrix], tables: list[Clinical]) -> tuple[list[str], Accounts]:
+        """Cut the matrices to the samples to keep, under the cohort's names. Give all of those names."""
+        columns = {layer: (matrix.account.what, matrix.values.columns) for layer, matrix in matrices.items()}
+        if not matrices:
+            cells = tables[0].cells
+            ids = cells[own_id_column(cells, self.sample_column)]
+            columns = {"clinical": (tables[0].origin, pd.Index(ids[ids != ""].unique()))}
+        chosen, accounts = name_samples(columns, self.tissue)
+        for layer, matrix in matrices.items():
+            matrix.values = matrix.values.iloc[:, chosen[layer].index].set_axis(list(chosen[layer]), axis=1)
+        return list(dict.fromkeys(sample for names in chosen.values() for sample in names)), accounts
 
     def read(self, name: str, resolver: Resolver) -> Loaded:
-        matrix = read_matrix(self.expression)
-        expression = resolve_matrix(matrix, resolver)
-        if np.nanquantile(expression, 0.99) > 50:
-            expression = np.log2(expression.clip(lower=0) + 1)
-            matrix.account.notes.append("The values were not logged, so log2(x + 1) was taken.")
-        accounts = [(matrix.account, len(expression))]
-        clinical = pd.DataFrame(index=expression.columns)
-        if self.clinical:
-            rows = read_table(self.clinical)
-            account, ids = Account(self.clinical.name, len(rows)), rows.iloc[:, 0]
-            if not ids.isin(expression.columns).any():
-                raise InputError(f"No sample of the matrix ({some(expression.columns, 3)}) is in {self.clinical}.")
-            rows = account.drop(rows, ~ids.isin(expression.columns), "sample in no matrix")
-            clinical = rows.set_index(rows.columns[0]).apply(as_trait).reindex(expression.columns)
-            accounts.append((account, len(rows)))
-        traits = {
-            str(column): {"type": trait_type(values)}
-            | ({} if trait_type(values) == "numeric" else {"levels": list(values.cat.categories)})
-            for column, values in clinical.items()
-        } | self._survival_traits(list(clinical.columns))
-        tables = {"expression": expression, "clinical": clinical.rename_axis("sample")}
-        details = {"layers": ["expression"], "traits": traits}
-        return Loaded(_graph(name, clinical, traits, ["expression"]), accounts, tables, details)
+        matrices, tables = self._read_files(self._sources())
+        if not matrices and not tables:
+            raise InputError("There is nothing to load. Give --expression or another layer, or a study's --folder.")
+        matrices = {layer: self._with_named_rows(layer, matrix, tables, resolver) for layer, matrix in matrices.items()}
+        samples, sample_accounts = self._choose_samples(matrices, tables)
+        cells, clinical_accounts = join_clinical(tables, samples, self.sample_column)
+        traits = cohort_traits.read_traits(
+            cohort_traits.with_tissue(with_overall_survival(cells)),
+            {column: order for table in tables for column, order in table.levels.items() if column in cells},
+            self.types,
+            self.survival,
+            self.normal_survival,
+        )
+        layers = {layer: self._layer(layer, matrix, resolver) for layer, matrix in matrices.items()}
+        self._prepare_expression(layers.get("expression"), traits.clinical)
+        _check_overlap(layers)
+
+        accounts = (
+            [(layer.account, len(layer.values)) for layer in layers.values()] + sample_accounts + clinical_accounts
+        )
+        accounts[-1][0].notes += traits.notes
+        stored = {kind: layer.values for kind, layer in layers.items()} | {"clinical": traits.clinical}
+        stored |= {f"{kind}_counts": layer.raw_counts for kind, layer in layers.items() if layer.raw_counts is not None}
+        scales = {kind: layer.scale for kind, layer in layers.items()}
+        details = {"layers": list(layers), "scales": scales, "traits": traits.described}
+        return Loaded(cohort_traits.cohort_graph(name, traits, list(layers)), accounts, stored, details)
+
+
+def _check_overlap(layers: dict[str, Layer]) -> None:
+    """Say how many samples each further layer shares with the first, and refuse one that shares none with any."""
+    for position, (name, layer) in enumerate(layers.items()):
+        own, (first, main) = layer.values.columns, next(iter(layers.items()))
+        others = [sample for other in layers.values() if other is not layer for sample in other.values.columns]
+        if others and not own.isin(others).any():
+            raise InputError(
+                f"The {name} samples ({some(own, 3)}) are in no other layer ({some(others, 3)}). "
+                "Give the layers the same sample ids, or load them as separate cohorts."
+            )
+        shared = f", {own.isin(main.values.columns).sum():,} of them also in {first}" if position else ""
+        layer.note(f"The {name} layer has {len(layer.values):,} features and {len(own):,} samples{shared}.")

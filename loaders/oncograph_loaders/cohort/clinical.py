@@ -1,0 +1,94 @@
+"""Joins clinical tables to a cohort's samples, by id."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from oncograph_loaders.account import Account
+from oncograph_loaders.cohort.samples import match_ids
+from oncograph_loaders.cohort.tables import Clinical
+from oncograph_loaders.delimited import find_column, require_column
+from oncograph_loaders.errors import InputError, some
+
+_PATIENT_COLUMNS = ("patient_id", "patient", "case_id", "subject_id")
+_SAMPLE_COLUMNS = ("sample_id", "sample", "submitter_id", "case_submitter_id")
+
+
+def _numbers_rows(cells: pd.DataFrame) -> bool:
+    """Tell whether the first column is the row numbers that R and pandas write."""
+    return cells.shape[1] > 1 and not cells.columns[0] and bool(cells.iloc[:, 0].str.isdigit().all())
+
+
+def own_id_column(cells: pd.DataFrame, wanted: str | None = None) -> str:
+    """Choose the column of ids where there is no matrix to go by."""
+    named = find_column(cells, *([wanted] if wanted else []), *_SAMPLE_COLUMNS)
+    return named or str(cells.columns[int(_numbers_rows(cells))])
+
+
+def _id_columns(cells: pd.DataFrame) -> list[str]:
+    """List the columns that may hold ids, the likeliest first. Ages and the like would match numbered samples."""
+    first, *rest = map(str, cells.columns)
+    rest = [
+        name
+        for name in rest
+        if re.search(r"(?i)id$|sample|patient|case", name) or not cells[name].str.fullmatch(r"[-\d.]*|NA").all()
+    ]
+    return [*rest, first] if _numbers_rows(cells) else [first, *rest]
+
+
+def find_ids(table: Clinical, samples: Sequence[str], wanted: str | None = None) -> tuple[str, dict[str, str]]:
+    """Find the column that names the samples. Give it, and each sample's id in it."""
+    named = find_column(table.cells, wanted) if wanted else None
+    matches = {}
+    for column in [named] if named else _id_columns(table.cells):
+        matches[column] = match_ids(samples, table.cells[column])
+        if len(matches[column]) == len(samples):
+            break
+    most = max(map(len, matches.values()))
+    return next((column, found) for column, found in matches.items() if len(found) >= 0.8 * most)
+
+
+def _rows_of(table: Clinical, column: str, ids: dict[str, str], reason: str) -> tuple[pd.DataFrame, Account]:
+    """Give one row for each id that a sample has."""
+    account = Account(table.origin, len(table.cells))
+    rows = account.drop(table.cells, ~table.cells[column].isin(set(ids.values())), reason)
+    distinct = rows.drop_duplicates(list(rows.columns[int(_numbers_rows(rows)) :]))
+    account.merged += len(rows) - len(distinct)
+    if (repeated := distinct[column].duplicated()).any():
+        name = distinct[column][repeated].iloc[0]
+        lines = some(distinct.index[distinct[column] == name])
+        raise InputError(f"{table.origin}, lines {lines}: '{name}' has several rows that differ. Keep one of them.")
+    return distinct, account
+
+
+def join_clinical(
+    tables: Sequence[Clinical], samples: Sequence[str], sample_column: str | None = None
+) -> tuple[pd.DataFrame, list[tuple[Account, int]]]:
+    """Give the text cells of every sample. A column that several tables have is filled from the first onwards."""
+    if sample_column:
+        require_column([name for table in tables for name in table.cells], "the clinical table", sample_column)
+    joined, accounts = pd.DataFrame(index=pd.Index(samples, name="sample")), []
+    found = [(table, *find_ids(table, samples, sample_column)) for table in tables]
+    for table, column, ids in sorted(found, key=lambda item: not find_column(item[0].cells, *_SAMPLE_COLUMNS)):
+        link, own_link = find_column(joined, *_PATIENT_COLUMNS), find_column(table.cells, *_PATIENT_COLUMNS)
+        if link and own_link and (not ids or column == own_link):
+            patients = joined[link][joined[link].isin(set(table.cells[own_link]) - {""})]
+            column, ids = own_link, ids | dict(zip(patients.index, patients, strict=True))
+        if not ids:
+            raise InputError(
+                f"No sample of the matrix ({some(samples, 3)}) is in {table.origin}, whose ids look like "
+                f"{some(table.cells[own_id_column(table.cells, sample_column)], 3)}. Give both the same sample ids."
+            )
+        rows, account = _rows_of(table, column, ids, "sample in no matrix")
+        if column != table.cells.columns[0]:
+            account.notes.append(f"Samples were found by the column '{column}'.")
+        if absent := [sample for sample in samples if sample not in ids]:
+            account.notes.append(f"{len(absent):,} of {len(samples):,} samples have no row here: {some(absent, 3)}.")
+        accounts.append((account, len(rows)))
+        cells = rows.set_index(column).drop(columns="", errors="ignore")
+        cells = cells.reindex([ids.get(sample) for sample in samples]).set_axis(joined.index).fillna("")
+        shared = cells.columns.intersection(joined.columns)
+        joined[shared] = joined[shared].mask(joined[shared] == "", cells[shared])
+        joined = pd.concat([joined, cells.drop(columns=shared)], axis=1)
+    return joined, accounts

@@ -1,0 +1,53 @@
+"""What the readers of a cohort's files return."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from oncograph_loaders.account import Account
+from oncograph_loaders.errors import InputError
+
+MAX_FEATURES = 1_000_000
+MAX_SAMPLES = 100_000
+MAX_VALUES = 300_000_000
+
+
+@dataclass
+class Clinical:
+    origin: str
+    cells: pd.DataFrame
+    """Text, one row a sample or patient, indexed by line number."""
+    levels: dict[str, list[str]] = field(default_factory=dict)
+    """The order of levels, for the columns whose source states one."""
+
+
+@dataclass
+class Matrix:
+    values: pd.DataFrame
+    """One column of numbers a sample, indexed by line number."""
+    names: pd.DataFrame
+    """`feature`, the row's own name; and any of `entrez_id`, `symbol` and `description` that the file gives."""
+    account: Account
+    clinical: list[Clinical] = field(default_factory=list)
+    """What the file itself says about its samples."""
+    scale: str | None = None
+    """The scale, where the format settles it."""
+    platform: str | None = None
+    may_be_transposed: bool = False
+
+
+def check_size(features: int, samples: int, where: Path | str) -> None:
+    if features > MAX_FEATURES or samples > MAX_SAMPLES or features * samples > MAX_VALUES:
+        raise InputError(
+            f"{where} has {features:,} or more rows by {samples:,} columns. The limits are {MAX_FEATURES:,} rows, "
+            f"{MAX_SAMPLES:,} columns and {MAX_VALUES:,} values. Load a part of it."
+        )
+
+
+def matrix_of(frame: pd.DataFrame, origin: str, scale: str | None = None) -> Matrix:
+    """Wrap numbers that are indexed by feature. Rows are numbered as they would be under a header."""
+    lines = pd.RangeIndex(2, len(frame) + 2)
+    names = pd.DataFrame({"feature": [str(name).strip() for name in frame.index]}, lines)
+    values = pd.DataFrame(frame.to_numpy(float), lines, [str(name).strip() for name in frame.columns])
+    return Matrix(values, names, Account(origin, len(frame)), scale=scale)

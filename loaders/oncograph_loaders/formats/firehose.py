@@ -1,0 +1,53 @@
+"""Broad Firehose: matrices under a double header, and clinical tables with patients in columns."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from oncograph_loaders.cohort.tables import Clinical, Matrix
+from oncograph_loaders.delimited import as_table, find_column, read_rows
+from oncograph_loaders.errors import InputError, some
+from oncograph_loaders.formats.matrix import matrix_from_lines, matrix_lines
+
+FIRST_CELL = "Hybridization REF"
+_MEASURES = {
+    "normalized_count": "linear",
+    "reads_per_million_miRNA_mapped": "linear",
+    "Beta_value": None,
+    "raw_count": "counts",
+    "raw_counts": "counts",
+    "read_count": "counts",
+}
+"""The measures to prefer, with their scales."""
+
+
+def read_firehose(path: Path) -> Matrix:
+    lines = matrix_lines(path)
+    if len(lines) < 3:
+        raise InputError(f"{path} holds no rows of data.")
+    samples, measures = lines[0].split("\t"), lines[1].split("\t")
+    offered = list(dict.fromkeys(measures[1:]))
+    measure = find_column(offered, *_MEASURES) or (offered[0] if len(offered) == 1 else None)
+    if measure is None or len(samples) != len(measures):
+        raise InputError(f"{path}, line 2 should name a measure such as {some(_MEASURES, 3)}, not {some(offered)}.")
+    kept = [0, *(position for position, name in enumerate(measures) if position and name == measure)]
+    if symbol := find_column(offered, "Gene_Symbol"):
+        kept.insert(1, measures.index(symbol))
+        samples[kept[1]] = symbol
+    table = ["\t".join(samples[position] for position in kept), ""]
+    for number, line in enumerate(lines[2:], 3):
+        cells = line.split("\t")
+        if line and len(cells) != len(samples):
+            raise InputError(f"{path}, line {number}: {len(cells)} cells in a table of {len(samples)} columns.")
+        table.append("\t".join([cells[position] for position in kept]) if line else "")
+    matrix = matrix_from_lines(table, path)
+    matrix.account.notes.append(f"The measure read is {measure}.")
+    matrix.scale, matrix.may_be_transposed = _MEASURES.get(measure), False
+    return matrix
+
+
+def read_firehose_clinical(path: Path) -> Clinical:
+    table = as_table(read_rows(path, "*.clin.merged.picked.txt"), path)
+    cells = table.set_index(table.columns[0]).drop(index="Composite Element REF", errors="ignore").T
+    cells = cells.rename_axis(index="patient", columns=None).reset_index()
+    return Clinical(path.name, cells.set_axis(pd.RangeIndex(2, len(cells) + 2)))

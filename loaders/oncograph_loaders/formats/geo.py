@@ -1,0 +1,99 @@
+"""GEO's series matrices, data sets (GDS SOFT) and platform tables."""
+
+import csv
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pandas as pd
+
+from oncograph_loaders.cohort.tables import Clinical, Matrix
+from oncograph_loaders.errors import InputError
+from oncograph_loaders.formats.matrix import matrix_from_lines, matrix_lines
+from oncograph_loaders.text import open_text
+
+_SAMPLE_TAGS = {"!Sample_title": "title", "!Sample_source_name_ch1": "source_name"}
+
+
+def _split(lines: list[str], kind: str, path: Path) -> tuple[list[str], list[str]]:
+    """Give the lines of metadata, and all the lines with only the table's left filled."""
+    marks = {line.strip().lower(): position for position, line in enumerate(lines) if line.startswith("!")}
+    begin, end = marks.get(f"!{kind}_table_begin"), marks.get(f"!{kind}_table_end")
+    if begin is None or end is None:
+        mark = f"!{kind}_table_{'begin' if begin is None else 'end'}"
+        raise InputError(f"{path} ends at line {len(lines):,} without '{mark}'. It is cut off: download it again.")
+    if end - begin < 3:
+        raise InputError(
+            f"{path} describes samples but holds no rows of values, as is usual for RNA-seq in GEO. Give the "
+            "series' supplementary counts as the matrix, and this file as the clinical table."
+        )
+    return lines[:begin], [""] * (begin + 1) + lines[begin + 1 : end]
+
+
+def _sample_tags(lines: list[str]) -> list[list[str]]:
+    return list(csv.reader((line for line in lines if line.startswith("!Sample_")), delimiter="\t"))
+
+
+def series_clinical(lines: list[str], path: Path) -> Clinical:
+    columns: dict[str, dict[int, str]] = defaultdict(dict)
+    for tag, *cells in _sample_tags(lines):
+        for position, cell in enumerate(cells, 1):
+            if tag == "!Sample_geo_accession" or tag in _SAMPLE_TAGS:
+                columns[_SAMPLE_TAGS.get(tag, "sample")][position] = cell.strip()
+            elif tag.startswith("!Sample_characteristics") and cell.strip():
+                # One line mixes keys when samples lack some, so each cell is read on its own.
+                name, colon, value = (part.strip() for part in cell.partition(":"))
+                name, value = (name, value) if colon else ("characteristics", name)
+                name += "_ch2" if tag.endswith("ch2") else "_ch1" if name in ("sample", "title") else ""
+                earlier = columns[name].get(position)
+                columns[name][position] = f"{earlier}; {value}" if earlier else value
+    if "sample" not in columns:
+        raise InputError(f"{path} has no '!Sample_geo_accession' line, so it is no series matrix of GEO.")
+    return Clinical(path.name, pd.DataFrame({"sample": columns.pop("sample")} | columns).fillna("").sort_index())
+
+
+def _read_series(lines: list[str], path: Path) -> Matrix:
+    metadata, table = _split(lines, "series_matrix", path)
+    matrix = matrix_from_lines(table, path)
+    matrix.clinical.append(series_clinical(metadata, path))
+    matrix.platform = next((row[1] for row in _sample_tags(metadata) if row[0] == "!Sample_platform_id"), None)
+    return matrix
+
+
+def _read_data_set(lines: list[str], path: Path) -> Matrix:
+    metadata, table = _split(lines, "dataset", path)
+    matrix = matrix_from_lines(table, path)
+    cells = pd.DataFrame({"sample": matrix.values.columns}, range(1, matrix.values.shape[1] + 1))
+    for block in "\n".join(metadata).split("^SUBSET")[1:]:
+        subset = dict(re.findall(r"^!subset_(\w+) = (.*?)\s*$", block, re.MULTILINE))
+        members = cells["sample"].isin(subset.get("sample_id", "").split(","))
+        cells.loc[members, subset.get("type", "subset")] = subset.get("description", "")
+    matrix.clinical.append(Clinical(path.name, cells.fillna("")))
+    matrix.platform = next((line.split()[-1] for line in metadata if line.startswith("!dataset_platform ")), None)
+    return matrix
+
+
+def read_geo(path: Path) -> Matrix:
+    # GEO passes on submitters' descriptions in whatever encoding they came. Ids and values are ASCII.
+    lines = matrix_lines(path, errors="replace")
+    if any(line.startswith(("^PLATFORM", "^Annotation", "^SERIES")) for line in lines[:20]):
+        raise InputError(f"{path} is no series matrix or GDS file. If it describes a platform, give it as --probes.")
+    is_data_set = any(line.startswith("^DATASET") for line in lines[:20])
+    matrix = (_read_data_set if is_data_set else _read_series)(lines, path)
+    matrix.may_be_transposed = False
+    return matrix
+
+
+def read_platform(path: Path) -> pd.DataFrame:
+    """Give a platform's table as text. GEO does not quote, and trims the empty cells at a row's end."""
+    with open_text(path, errors="replace") as file:
+        lines = (line.rstrip("\n") for line in file)
+        if not any(line.startswith("!platform_table_begin") for line in lines):
+            raise InputError(f"{path} holds no '!platform_table_begin', so it is no platform table of GEO.")
+        header = next(lines, "").split("\t")
+        rows: list[list[str]] = []
+        for line in lines:
+            if line.startswith("!platform_table_end"):
+                return pd.DataFrame(rows, columns=header)
+            rows.append([*map(str.strip, line.split("\t")), *[""] * len(header)][: len(header)])
+    raise InputError(f"{path} ends without '!platform_table_end'. It is cut off: download it again.")

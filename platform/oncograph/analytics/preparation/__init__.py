@@ -1,0 +1,1 @@
+"""Makes measured values comparable between samples. Pure functions on frames of features by samples."""
