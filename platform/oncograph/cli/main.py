@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from oncograph import progress
-from oncograph.cli import analyze, db, entries, export, fetch, load, query, simulate, study
+from oncograph.cli import analyze, db, entries, export, fetch, init, load, query, simulate, study
 from oncograph.cli.common import WorkspaceOption
 from oncograph.cli.terminal import Terminal
 from oncograph.errors import OncographError
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (study, fetch, load, analyze, query, export, entries, simulate, db):
+for commands in (study, init, fetch, load, analyze, query, export, entries, simulate, db):
     app.add_typer(commands.app)
 
 
