@@ -72,6 +72,15 @@ def _listed_file(session: "Session", url: str, pattern: str, scratch: Path) -> s
     return url + str(names[-1])
 
 
+def _size(session: "Session", url: str) -> int | None:
+    """Ask for the size, which only the progress bar needs."""
+    try:
+        answer = session.head(url, timeout=10, allow_redirects=True, headers={"Accept-Encoding": "identity"})
+        return int(answer.headers["Content-Length"]) if answer.ok else None
+    except (OSError, KeyError, ValueError):
+        return None
+
+
 def _download(session: "Session", url: str, folder: Path, publication: Publication) -> Path:
     from oncograph.download import DownloadError, download
 
@@ -89,7 +98,7 @@ def _download(session: "Session", url: str, folder: Path, publication: Publicati
     if publication.listed:
         url = _listed_file(session, url, publication.listed, folder / "listing")
     path = folder / url.rpartition("/")[2]
-    with progress.task(f"Downloading {path.name}") as advance:
+    with progress.task(f"Downloading {path.name}", _size(session, url)) as advance:
         download(session, url, path, advance, check=check)
     return path
 

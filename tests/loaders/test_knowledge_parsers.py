@@ -194,3 +194,11 @@ def test_long_tables_read_as_short_ones_do(tmp_path, oddity):
     load = options(tmp_path / "edges.csv", text)
     assert pairs(load) == [["CDK4", "TP53", 0.75], ["EGFR", "TP53", 0.5]]
     assert load.links.account.dropped_rows()["line"].tolist() == [text.count("\n")]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("TP53\tBAX\nMYC\tTERT\n", "table"), ("TP53\t7157\nMYC\t4609\n", "list"), ("TP53\nMYC\n", "list")],
+)
+def test_regulators_are_told_from_their_edges(tmp_path, text, found):
+    assert options(tmp_path / "regulators.txt", text, "regulators").main_format == found

@@ -146,7 +146,7 @@ def read_edges(path: Path, columns: Sequence[str] = ()) -> Links:
     if labels := [name for name in labels if not _is_numeric(rest[name])]:
         links["evidence"] = joined(*(rest[name] for name in labels), by=";")
     if pubmed:
-        links["pubmed"] = rest[pubmed].str.findall(r"\d+").str.join(";")
+        links["pubmed"] = each(rest[pubmed], lambda cell: ";".join(re.findall(r"(\d+)(?:\.0\b)?", cell)))
     if mode:
         links["mode"] = _modes(rest[mode], path)
     account = Account(path.name, len(table))
@@ -170,5 +170,8 @@ def holds_edges(path: Path) -> bool:
     rows = read_rows(path)
     if any(_named_ends(row) for row in list(rows.values())[:10]):
         return True
-    starts = [row[0] for row in rows.values() if len(row) > 1 and row[1]]
-    return 2 * len(starts) > len(rows) and len(set(starts)) < len(starts)
+    pairs = [row[:2] for row in rows.values() if len(row) > 1 and row[1]]
+    genes = shipped_resolver(HUMAN).matches(name for pair in pairs[:HEAD_LINES] for name in pair)
+    apart = [bool(genes[a] and genes[b] and genes[a] != genes[b]) for a, b in pairs[:HEAD_LINES]]
+    repeats_starts = 2 * len({a for a, _ in pairs}) <= len(pairs)
+    return 2 * len(pairs) > len(rows) and (repeats_starts or 2 * sum(apart) > len(apart))

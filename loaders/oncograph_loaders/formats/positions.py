@@ -52,10 +52,14 @@ def read_positions(path: Path) -> Positions:
 def windows(positions: Positions, width: int, step: int) -> SetTable:
     """Put each gene into every window [S, S + width) that holds its start, where S is a multiple of `step`."""
     rows, account = positions
-    rows = account.drop(rows, ~(rows["start"] >= 0), "without a position")
-    rows = rows.assign(chromosome=rows["chromosome"].str.removeprefix("chr"), start=rows["start"].astype(int))
+    rows = account.drop(rows, ~rows["start"].between(0, 2**40), "without a position")
+    rows = rows.assign(
+        chromosome=rows["chromosome"].str.replace(r"(?i)^chr|\.0$", "", regex=True), start=rows["start"].astype(int)
+    )
     primary = rows["chromosome"].str.fullmatch(r"\d+[LR]?|[XYZW]|[IVX]+")
     rows = account.drop(rows, ~primary, "not on a primary chromosome")
+    if rows.empty:
+        raise InputError(f"{account.what} places no gene on a chromosome such as 1, chr1 or X.")
     placed = pd.concat(
         rows.assign(window=(rows["start"] // step - back) * step) for back in range(-(-width // step))
     ).query(f"0 <= window and start < window + {width}")

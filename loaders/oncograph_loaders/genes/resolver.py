@@ -184,6 +184,13 @@ class Resolver:
         ]
         if self._habits(set(matches), typed=False).foreign:
             notes.append("The symbols are not written like human ones. Name their species with --taxon (mouse: 10090).")
+        elif recased := [
+            name for name, genes in matches.items() if not genes and name.upper() in self._index("symbol", folded=True)
+        ]:
+            notes.append(
+                f"{some(recased, 3)}: a symbol in another letter case than the file's others, so it may be another "
+                "species' gene. If it is not, correct its case."
+            )
         return notes
 
     def nodes(self, symbols: Iterable[str]) -> pd.DataFrame:

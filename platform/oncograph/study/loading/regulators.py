@@ -41,6 +41,8 @@ class RegulatorsLoad(LinksLoad):
 
     def read(self, name: str, resolver: Resolver) -> Loaded:
         if self.main_format == "list":
+            for option in ("evidence", "min_score"):
+                self.only_for(option, *self.formats[:-1])
             return load_list(self, name, gene_lists.read_plain_list(self.main_file), resolver, "regulators")
         account = self.links.account
         pairs = resolve_links(self.links, resolver, directed=True, loops=True)

@@ -68,9 +68,6 @@ class SetsLoad(SourceLoad):
     def read_sets(self) -> SetTable:
         return gmt.read_gmt(self.main_file) if self.main_format == "gmt" else sets.read_members(self.main_file)
 
-    def add_names(self, table: SetTable, names: list[pd.DataFrame]) -> None:
-        table.sets = pd.concat([*names, table.sets])
-
     @cached_property
     def table(self) -> SetTable:
         return self.read_sets()
@@ -123,8 +120,8 @@ class PathwaysLoad(SetsLoad):
         for path in files["reactome-hierarchy"]:
             table.hierarchy = reactome.read_hierarchy(path, table.taxon or self.wanted_species)
             table.hierarchy.propagate = self.main_format != "gmt"  # its sets hold their descendants' genes already
-        self.add_names(table, [*map(sets.read_names, files["names"])])
-        self.add_names(table, [*map(reactome.read_pathway_names, files["reactome-names"])])
+        names = [*map(sets.read_names, files["names"]), *map(reactome.read_pathway_names, files["reactome-names"])]
+        table.sets = pd.concat([*names, table.sets])
         self._choose_relations(table)
         return table
 
@@ -151,7 +148,7 @@ class FamiliesLoad(SetsLoad):
     def read_sets(self) -> SetTable:
         readers = {"hgnc": hgnc.read_families, "hgnc-group-members": hgnc.read_group_members}
         table = readers[self.main_format](self.main_file) if self.main_format in readers else super().read_sets()
-        self.add_names(table, [*map(sets.read_names, self.by_format["hgnc-groups"])])
+        table.sets = pd.concat([*map(sets.read_names, self.by_format["hgnc-groups"]), table.sets])
         table.label = "GeneFamily"
         return table
 
@@ -168,9 +165,7 @@ class RegionsLoad(SetsLoad):
         if not self.step <= self.width <= 100 * self.step:
             raise InputError("--width must be between --step and 100 times it.")
         reader = positions.read_gtf if self.main_format == "gtf" else positions.read_positions
-        found = reader(self.main_file)
-        require_rows(*found)
-        return positions.windows(found, self.width, self.step)
+        return positions.windows(reader(self.main_file), self.width, self.step)
 
 
 class CancerGenesLoad(SourceLoad):

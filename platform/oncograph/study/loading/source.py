@@ -67,7 +67,8 @@ class SourceLoad(Load):
     def only_for(self, name: str, *formats: str) -> None:
         """Refuse an option that this format would silently ignore."""
         if getattr(self, name) and self.main_format not in formats:
-            raise InputError(f"--{name} applies to {some(formats)}, and this file is read as '{self.main_format}'.")
+            flag = f"--{name.replace('_', '-')}"
+            raise InputError(f"{flag} applies to {some(formats)}, and this file is read as '{self.main_format}'.")
 
     def stated_species(self, stated: int | None) -> int:
         if stated and self.taxon and stated != super().species():
