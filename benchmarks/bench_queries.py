@@ -69,7 +69,8 @@ def build(workspace, folder):
     # Modules are made of genes that share pathways, so that some are enriched.
     expression = modular_expression(5000, 200)
     module = np.random.default_rng(0).choice(20, 5000, p=np.arange(4, 24) / np.arange(4, 24).sum())
-    names = reactome.main_table()["gene"].unique()[:5000]
+    members = reactome.main_table().groupby("gene_set").filter(lambda rows: 50 <= len(rows) <= 300)
+    names = members["gene"].unique()[:5000]
     expression.index = pd.Index(names[np.argsort(np.argsort(module))], name="gene")
     for name, samples in (("first", expression.columns[:100]), ("second", expression.columns[100:])):
         expression[samples].to_csv(folder / f"{name}.tsv", sep="\t")

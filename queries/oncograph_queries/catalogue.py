@@ -81,12 +81,12 @@ class Query:
     """The whole file."""
 
     def for_browser(self, values: Mapping[str, Any]) -> str:
-        """Give the text to paste into Neo4j Browser or cypher-shell: a `:param` line, then the file."""
+        """Give the text to paste into Neo4j Browser or cypher-shell: a `:param` line, an empty one, then the file."""
         values = {name: parameter.default for name, parameter in self.parameters.items()} | dict(values)
         values |= {"draw": True} if "$draw" in self.text else {}
         # JSON's strings, numbers, lists and null are also Cypher's.
         pairs = ", ".join(f"{name}: {json.dumps(value)}" for name, value in values.items())
-        return (f":param {{{pairs}}};\n" if values else "") + self.text.rstrip() + ";"
+        return (f":param {{{pairs}}};\n\n" if values else "") + self.text.rstrip() + ";"
 
 
 def _parameter(line: str, path: Path) -> Parameter:

@@ -305,7 +305,7 @@ def test_bad_parameters(graph, name, parameters, message):
 
 def operators(plan):
     yield plan["operatorType"].partition("@")[0], plan["args"].get("Details", "")
-    for child in plan["children"]:
+    for child in plan.get("children", ()):
         yield from operators(child)
 
 

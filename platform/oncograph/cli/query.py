@@ -62,6 +62,8 @@ def query(
     with oncograph.open(workspace) as opened:
         if show:
             print(browser_text(opened.project, declared, given))
+            if declared.parameters:
+                progress.say("In Browser, run the :param line first, and then the rest.")
             return
         table = opened.query(name, **given)
         table = giant_component(table) if giant else table

@@ -1,5 +1,6 @@
 """A whole workspace as one zip file, and back. Both copy plain files while the server is stopped."""
 
+import glob
 import json
 import os
 import shutil
@@ -22,6 +23,8 @@ _FILES = ("store/", "figures/", "report.html")
 def write_backup(server: LocalServer, path: Path) -> None:
     """Write the archive. The caller has stopped the server and holds its lock."""
     workspace = server.workspace
+    for abandoned in path.parent.glob(f".{'[0-9a-f]' * 8}.{glob.escape(path.name)}"):
+        abandoned.unlink()
     found = [file for part in _GRAPH + _FILES for file in [workspace / part, *(workspace / part).rglob("*")]]
     files = [file for file in found if file.is_file()]
     with (

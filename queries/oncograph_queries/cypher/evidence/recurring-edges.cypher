@@ -5,8 +5,21 @@
 MATCH (run:Run) WHERE $runs = [] OR run.name IN $runs
 WITH run.name AS name, run.cohort AS cohort ORDER BY name
 WITH collect(name) AS names, collect([name, cohort]) AS origins
-MATCH (one)-[r:COEXPRESSED_WITH|GRN_LINK|REGULATES|REWIRED_WITH|INFLUENCES]->(other) WHERE r.run IN names AND one:Gene AND other:Gene
-WITH origins, r.run AS run, CASE WHEN one < other THEN [one, other] ELSE [other, one] END AS pair
+UNWIND names AS name
+// One branch a type, so that each uses its index. Only genes have `resolved`.
+CALL (name) {
+  MATCH (one)-[r:COEXPRESSED_WITH {run: name}]->(other) RETURN one, r, other
+  UNION ALL
+  MATCH (one)-[r:GRN_LINK {run: name}]->(other) RETURN one, r, other
+  UNION ALL
+  MATCH (one)-[r:REGULATES {run: name}]->(other) RETURN one, r, other
+  UNION ALL
+  MATCH (one)-[r:REWIRED_WITH {run: name}]->(other) RETURN one, r, other
+  UNION ALL
+  MATCH (one)-[r:INFLUENCES {run: name}]->(other) WHERE one.resolved IS NOT NULL AND other.resolved IS NOT NULL
+  RETURN one, r, other
+}
+WITH origins, name AS run, CASE WHEN one < other THEN [one, other] ELSE [other, one] END AS pair
 WITH origins, pair, collect(run) AS found WHERE size(found) >= $min_runs
 WITH pair, [origin IN origins WHERE origin[0] IN found] AS origins
 WITH pair, [origin IN origins | origin[0]] AS runs,

@@ -3,7 +3,20 @@
 // $source: sources = []  These sources of interactions. Default: all.
 // $min_score: number = null  Ignore interactions that score lower. Those without a score count.
 // $top: integer = 1000  How many edges; 0 for all.
-MATCH (a)-[r:COEXPRESSED_WITH|GRN_LINK|REGULATES|REWIRED_WITH|INFLUENCES]->(b) WHERE r.run = $run AND a:Gene AND b:Gene
+WITH $run AS name
+// One branch a type, so that each uses its index. Only genes have `resolved`.
+CALL (name) {
+  MATCH (a)-[r:COEXPRESSED_WITH {run: name}]->(b) RETURN a, r, b
+  UNION ALL
+  MATCH (a)-[r:GRN_LINK {run: name}]->(b) RETURN a, r, b
+  UNION ALL
+  MATCH (a)-[r:REGULATES {run: name}]->(b) RETURN a, r, b
+  UNION ALL
+  MATCH (a)-[r:REWIRED_WITH {run: name}]->(b) RETURN a, r, b
+  UNION ALL
+  MATCH (a)-[r:INFLUENCES {run: name}]->(b) WHERE a.resolved IS NOT NULL AND b.resolved IS NOT NULL
+  RETURN a, r, b
+}
 WITH a, collect(r) AS links, collect(b) AS ends
 WITH a, links, COLLECT {
   MATCH (a)-[known:INTERACTS_WITH]-(b) WHERE b IN ends

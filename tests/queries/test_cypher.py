@@ -1,0 +1,67 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from oncograph import InputError
+from oncograph_queries.catalogue import catalogue, read_query
+from small_study import census, write_interactions
+from support import ROOT, cli, environment
+
+
+def test_nothing_changes_without_write(workspace, tmp_path):
+    workspace.load("interactions", write_interactions(tmp_path / "ppi.txt", 20, 30), name="ppi")
+    before = census(workspace)
+    for text in [
+        "CREATE (:Note)",
+        "MATCH (g:Gene) DETACH DELETE g",
+        "MATCH (g:Gene) CALL (g) { SET g.symbol = 'x' } IN TRANSACTIONS",
+        "MATCH (g:Gene) FOREACH (one IN [1] | REMOVE g.symbol)",
+        "CREATE INDEX note FOR (n:Note) ON (n.text)",
+        "DROP CONSTRAINT oncograph_gene",
+        "CALL db.createLabel('Note')",
+    ]:
+        with pytest.raises(InputError, match="--write"):
+            workspace.cypher(text)
+    with pytest.raises(InputError, match="--write"):
+        workspace.cypher("CREATE (:Note {text: $write})", {"write": True})
+    assert "--write" in cli(workspace, "cypher", "CREATE (:Note)", "--param", "write=true", status=1).stderr
+    assert census(workspace) == before
+
+    text = "x'}) DETACH DELETE n //"
+    made = workspace.cypher("CREATE (n:Note {text: $text, day: date('2020-01-02')}) RETURN n", text=text, write=True)
+    assert made["n"][0] == {"text": text, "day": "2020-01-02"} and census(workspace) == before | {"Note": 1}
+    done = cli(workspace, "cypher", "RETURN $n + 1 AS n, $g AS g", "-p", "n=1", "-p", "g=NaN", "--format", "csv")
+    assert done.stdout == "n,g\n2,NaN\n"
+
+
+def test_a_small_query_imports_nothing_heavy(workspace, tmp_path):
+    workspace.load("interactions", write_interactions(tmp_path / "ppi.txt", 20, 30), name="ppi")
+    script = """
+import sys
+from oncograph.cli.main import app
+app(["query", "giant-component", "-p", "genes=A1BG", "-p", "depth=2", "--format", "tsv"], standalone_mode=False)
+sys.exit(" ".join({"pydantic", "scipy", "networkx", "rich", "matplotlib", "pyarrow.parquet"} & set(sys.modules)) or 0)
+"""
+    done = subprocess.run([sys.executable, "-c", script], env=environment(workspace), capture_output=True, text=True)
+    assert done.returncode == 0 and "A1BG" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("query", catalogue().values(), ids=catalogue())
+def test_a_header_declares_what_its_cypher_uses(query):
+    body = "\n".join(line for line in query.text.splitlines() if not line.startswith("//"))
+    assert set(re.findall(r"\$(\w+)", body)) - {"draw"} == set(query.parameters)
+
+
+def test_a_bad_header_is_refused(tmp_path):
+    (path := tmp_path / "bad.cypher").write_text("// Bad.\n// $top: integr = 1  How many.\nRETURN $top")
+    with pytest.raises(ValueError, match="unknown type"):
+        read_query(path)
+
+
+def test_the_python_walk_through(workspace, tmp_path):
+    script = ROOT / "examples/python/walk_through.py"
+    done = subprocess.run([sys.executable, script], env=environment(workspace), cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    assert (tmp_path / "hubs.html").exists() and "walk-giant" in set(workspace.runs()["run"])
