@@ -51,11 +51,16 @@ def scored(hprd):
 
 
 @pytest.fixture(scope="module")
-def reactome():
+def reactome(glioma):
     with gzip.open(shared("data/knowledge/reactome/ReactomePathways.gmt"), "rt") as file:
         lines = [line.rstrip("\n").split("\t") for line in file]
     symbols = shipped_resolver(HUMAN).symbols(gene.strip() for line in lines for gene in line[2:])
-    return {line[1]: {symbols[gene.strip()] for gene in line[2:] if gene} for line in lines}
+    pathogens = set(glioma["reactome"]["dropped"]["row"])
+    sets = {
+        key: {symbols[g.strip()] for g in genes if g and f"{key}\t{g.strip()}" not in pathogens}
+        for _, key, *genes in lines
+    }
+    return {key: genes for key, genes in sets.items() if genes}
 
 
 @pytest.fixture(scope="module")

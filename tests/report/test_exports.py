@@ -60,7 +60,12 @@ def test_json():
 def test_xlsx():
     book = zipfile.ZipFile(io.BytesIO(render(EDGES.assign(odd=["a\x00b", np.inf, 1, None]), "xlsx")))
     sheet = ElementTree.fromstring(book.read("xl/worksheets/sheet1.xml"))
-    texts = [text.text for name in book.namelist() if name.endswith(".xml") for text in ElementTree.fromstring(book.read(name)).findall(".//{*}t")]
+    texts = [
+        text.text
+        for name in book.namelist()
+        if name.endswith(".xml")
+        for text in ElementTree.fromstring(book.read(name)).findall(".//{*}t")
+    ]
     assert not sheet.findall(".//{*}f") and {*AWKWARD, "a\ufffdb", "inf"} <= set(texts)
     assert float(sheet.find(".//{*}c[@r='D2']/{*}v").text) == EDGES["p_value"][0]
 
@@ -92,7 +97,9 @@ def test_sif_networkx_and_py2neo():
     kinds = [type(to_networkx(drawing_of(table))) for table in (EDGES, undirected, pd.concat([undirected] * 2))]
     assert kinds == [nx.DiGraph, nx.Graph, nx.MultiGraph]
     edges = to_py2neo(drawing_of(EDGES)).relationships
-    assert {(e.start_node["symbol"], type(e).__name__, e.end_node["symbol"]) for e in edges} == set(map(tuple, sif.to_numpy()))
+    assert {(e.start_node["symbol"], type(e).__name__, e.end_node["symbol"]) for e in edges} == set(
+        map(tuple, sif.to_numpy())
+    )
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -113,7 +120,9 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
 def test_components_agree_with_networkx(edges):
     found, graph = with_components(pd.DataFrame(edges, columns=["gene_a", "gene_b"])), nx.Graph(edges)
     assert list(found["size"]) == [len(nx.node_connected_component(graph, gene)) for gene in found["gene_b"]]
-    assert found["size"].is_monotonic_decreasing and found["component"].nunique() == nx.number_connected_components(graph)
+    assert found["size"].is_monotonic_decreasing and found["component"].nunique() == nx.number_connected_components(
+        graph
+    )
 
 
 def test_runs_and_sources_in_every_format(glioma, tmp_path):
@@ -130,8 +139,12 @@ def test_runs_and_sources_in_every_format(glioma, tmp_path):
     assert graph.ecount() == len(run["edges"]) and graph.vs.find(id="CCNB1")["module"] == "blue"
 
     assert glioma.network(glioma["hprd"]).has_edge("MDM2", "TP53")
-    assert set(glioma.network(glioma["grade"]).pred["phillips/grade"]) == set(glioma["grade"]["genes"].query("selected")["gene"])
-    assert render(glioma["reactome"], "gmt").count(b"\n") == 2546
+    assert set(glioma.network(glioma["grade"]).pred["phillips/grade"]) == set(
+        glioma["grade"]["genes"].query("selected")["gene"]
+    )
+    assert render(glioma["reactome"], "gmt").count(b"\n") == len(
+        glioma.cypher("MATCH (s:GeneSet {source: 'reactome'}) RETURN s.id")
+    )
     overlap = glioma.network("pathway-overlap", run="pathways")
     assert overlap.nodes["R-HSA-69278"]["name"] == "Cell Cycle, Mitotic"
     paths = glioma.cypher("MATCH p = (:Gene {symbol: 'PTX3'})-[:INTERACTS_WITH {source: 'hprd'}]-() RETURN p")
