@@ -31,6 +31,10 @@ class InMemory:
     def takes(value: object) -> bool:
         return isinstance(value, pd.DataFrame) or hasattr(value, "obs_names")
 
+    @staticmethod
+    def is_recorded_as(path: Path) -> bool:
+        return bool(re.fullmatch(r"the \w+ with checksum [0-9a-f]{64}", str(path)))
+
     @cached_property
     def _checksum(self) -> str:
         data, content = self.data, hashlib.sha256()

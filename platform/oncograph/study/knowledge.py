@@ -78,7 +78,7 @@ def network(scope: Scope, name: str) -> Network:
 def _genes_of(scope: Scope, name: str, part: str) -> list[str]:
     entry = scope.use(name, "run", "source", "cohort")
     if entry.kind == "cohort":
-        return list(scope.project.table(entry, part or entry.details["layers"][0]).index)
+        return list(scope.project.table(entry, part or next(iter(entry.details["layers"]), "expression")).index)
     if entry.method == GENE_TABLE:
         return list(scope.project.table(entry, "genes")["symbol"])
     if entry.kind == "run" and not part and "genes" in entry.tables:

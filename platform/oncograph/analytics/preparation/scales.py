@@ -15,14 +15,17 @@ BETA_MARGIN = 0.001
 def find_scale(matrix: pd.DataFrame) -> Scale:
     values = matrix.to_numpy(float)[:: max(1, matrix.size // 2_000_000)]
     values = values[np.isfinite(values)]
-    if not values.size or values.max() <= LARGEST_LOG:
+    if not values.size:
+        return "log"
+    # Whole-numbered intensities are floored well above 0, or go below it.
+    is_whole = 0 <= values.min() < 10 and (values == np.round(values)).all()
+    if is_whole and values.max() > (10 if values.size >= 1000 and values.min() == 0 else LARGEST_LOG):
+        return "counts"
+    if values.max() <= LARGEST_LOG:
         return "log"
     # Z-scores of unlogged values have long tails, but most of them are small and many are negative.
     if (values < 0).mean() > 0.2 and np.median(np.abs(values)) < 3:
         return "z-scores"
-    # Whole-numbered intensities are floored well above 0, or go below it.
-    if 0 <= values.min() < 10 and (values == np.round(values)).all():
-        return "counts"
     return "linear" if np.quantile(values, 0.999) > LARGEST_LOG else "log"
 
 
