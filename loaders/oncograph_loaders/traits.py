@@ -1,6 +1,7 @@
 """Gives each clinical column its type: numeric, ordered or unordered."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ import pandas as pd
 from oncograph_loaders.delimited import MISSING, key, to_numbers
 from oncograph_loaders.errors import InputError, some
 
-_NOT_KNOWN = re.compile(r"\[.*\]|unknown|missing|not (available|applicable|reported|evaluated|known)|#value!")
+_NOT_KNOWN = re.compile(r"\[.*\]|unknown|missing|not (available|applicable|reported|evaluated|known)|#(value|div/0|ref|num)!")
 _LABELS = re.compile(r"(batch|plate|cluster|subtype|site|cent(er|re))(id|number)?")
 """Columns whose numbers are only names."""
 
@@ -23,7 +24,7 @@ _UNSTAGED = re.compile(r"(?:y?[cp])?(?:[tnm]x|tis.*)|g[xb]|(?:stage|grade) (?:x|
 
 def level_key(value: str) -> str:
     """Forget case and spacing, but not signs: CIS+ is not CIS-."""
-    return "".join(value.casefold().split())
+    return "".join(unicodedata.normalize("NFKC", value).casefold().split())
 
 
 def present(cells: pd.Series) -> pd.Series:

@@ -140,7 +140,7 @@ def test_older_xena_survival():
 
 def test_gdc_counts():
     cohort = Read(expression=file("native/gdc/htseq"))
-    assert cohort.accounts[0]["dropped"]["tally of reads, no gene"] == 5
+    assert cohort.accounts[0]["dropped"]["tally, not a gene"] == 5
     assert cohort.clinical.index.str.match("TCGA-").tolist() == [True] * 3
     assert "TP53" in cohort.tables["expression"].index
 

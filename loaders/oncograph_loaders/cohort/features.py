@@ -15,6 +15,7 @@ from oncograph_loaders.text import read_lines
 
 Collapse = Literal["median", "mean", "highest-mean", "sum", "max"]
 _SEVERAL = r"///|;"
+_TALLY = r"__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:(grand )?total|sum)"
 _NO_NAME = ("", "---", "?", "0")
 
 
@@ -93,6 +94,7 @@ def resolve_matrix(matrix: Matrix, resolver: Resolver, collapse: Collapse) -> tu
     account = matrix.account
     rows = _gene_names(matrix, resolver).to_frame("gene")
     rows = account.drop(rows, rows["gene"] == "", "no feature name")
+    rows = account.drop(rows, rows["gene"].str.fullmatch(_TALLY), "tally, not a gene")
     rows = account.drop(rows, matrix.values.isna().all(axis=1).loc[rows.index], "no values")
     if rows.empty:
         raise InputError(f"{account.what} holds no row with both a name and values.")

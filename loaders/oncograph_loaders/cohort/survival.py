@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from oncograph_loaders.delimited import find_column, key, to_numbers
@@ -77,8 +78,7 @@ def with_overall_survival(cells: pd.DataFrame) -> pd.DataFrame:
 def read_times(cells: pd.Series) -> pd.Series:
     text = present(cells).dropna()
     times = to_numbers(text, f"The column '{cells.name}'")
-    if times.isna().any():
-        faults = text[times.isna()]
+    if len(faults := text[~np.isfinite(times)]):
         raise InputError(f"The survival time '{cells.name}' of {faults.index[0]} is '{faults.iloc[0]}', not a number.")
     return times.reindex(cells.index)
 

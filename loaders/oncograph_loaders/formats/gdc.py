@@ -70,9 +70,7 @@ def read_gdc(files: list[Path], origin: str) -> Matrix:
     matrix = matrix_of(pd.concat(columns, axis=1), origin, "counts")
     if "symbol" in first:
         matrix.names["symbol"] = first["symbol"].to_numpy()
-    names = matrix.names.set_axis(first["line"].to_numpy())
-    matrix.names = matrix.account.drop(names, names["feature"].str.startswith(("__", "N_")), "tally of reads, no gene")
-    matrix.values = matrix.values.set_axis(names.index).loc[matrix.names.index]
+    matrix.names.index = matrix.values.index = pd.Index(first["line"].to_numpy())
     if unnamed := [path.name for path in counted if plain_name(path) not in barcodes]:
         matrix.account.notes.append(
             f"Named after their files, since no sample sheet in the folder lists them: {some(unnamed, 3)}."

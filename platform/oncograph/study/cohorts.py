@@ -8,6 +8,7 @@ import pandas as pd
 from oncograph.errors import InputError, some, unknown
 from oncograph.study import knowledge
 from oncograph.study.scope import Scope
+from oncograph_loaders.delimited import find_column
 from oncograph_loaders.traits import level_key, trait_type
 
 DISCRETE_LAYERS = ("mutations",)
@@ -39,13 +40,18 @@ class CohortView:
         return self.scope.project.table(self.entry, "clinical")
 
     def _restrict(self, name: str, values: list[str]) -> None:
-        trait = self._trait(name, ("numeric", "ordered", "unordered"))
+        trait = self._trait(self._spelled(name), ("numeric", "ordered", "unordered"))
         text = trait.map(lambda value: f"{value:g}" if isinstance(value, float) else value).astype(str)
         levels = text[trait.notna()].unique()
         for value in values:
             if level_key(value) not in map(level_key, levels):
                 raise unknown(f"value of {name}", value, levels)
         self.samples = self.samples[text.map(level_key).isin(map(level_key, values))]
+
+    def _spelled(self, name: str) -> str:
+        """Give a trait's name as the cohort spells it, whatever the case. A run's name stays."""
+        is_exact = name in self.traits or self._run_with(name, "samples")
+        return name if is_exact else find_column(self.traits, name) or name
 
     def _run_with(self, name: str, table: str) -> bool:
         return name in self.scope.entries and table in self.scope.entries[name].tables
@@ -84,6 +90,7 @@ class CohortView:
         return self._clinical.loc[self.samples, names]
 
     def trait(self, name: str, kinds: Sequence[str]) -> pd.Series | pd.DataFrame:
+        name = self._spelled(name)
         values = self._trait(name, kinds)
         self.scope.traits.append(f"{self.entry.name}/{name}")
         if name in self.traits:
