@@ -11,7 +11,9 @@ import pandas as pd
 from oncograph_loaders.delimited import MISSING, key, to_numbers
 from oncograph_loaders.errors import InputError, some
 
-_NOT_KNOWN = re.compile(r"\[.*\]|unknown|missing|not (available|applicable|reported|evaluated|known)|#(value|div/0|ref|num)!")
+_NOT_KNOWN = re.compile(
+    r"\[.*\]|unknown|missing|not (available|applicable|reported|evaluated|known)|#(value|div/0|ref|num)!"
+)
 _LABELS = re.compile(r"(batch|plate|cluster|subtype|site|cent(er|re))(id|number)?")
 """Columns whose numbers are only names."""
 

@@ -89,7 +89,9 @@ def test_init_writes_a_study_that_runs(workspace, tmp_path, data):
     arguments = ("init", folder, "--expression", folder / "expr é.csv", "--clinical", folder / "clin.csv")
     assert trait in run_command(*arguments).stdout
     assert "exists already" in run_command(*arguments, status=1).stderr
-    steps = {name.removeprefix("mes-donnees-d-ete-"): step for name, step in workspace.run(folder / "study.toml").items()}
+    steps = {
+        name.removeprefix("mes-donnees-d-ete-"): step for name, step in workspace.run(folder / "study.toml").items()
+    }
     methods = {step.entry.method for step in steps.values()}
     assert methods >= {"outliers", "wgcna", "module-trait", "limma", "hubs", "survival", "ora"}
     assert (steps["modules"].parameters["top_genes"], steps["modules"].parameters["genes"]) == (5000, None)

@@ -97,7 +97,10 @@ def test_annotation_columns_and_an_id_column_that_is_not_first():
 def test_firehose():
     cohort = Read(mirna=file("native/firehose/*mirnaseq*"), clinical=file("native/firehose/*Clinical_Pick*"))
     assert cohort.size() == (1046, 267)
-    assert cohort.clinical.loc["TCGA-A3-3307-01A-01T-0860-13", ["os_days", "pathology_T_stage"]].tolist() == [1436, "T3"]
+    assert cohort.clinical.loc["TCGA-A3-3307-01A-01T-0860-13", ["os_days", "pathology_T_stage"]].tolist() == [
+        1436,
+        "T3",
+    ]
     patients = Read(clinical=file("native/firehose/KIRC*"))
     assert (len(patients.clinical), patients.counts("os_event")[1]) == (537, 177)
     assert patients.clinical.loc["TCGA-A3-3325", "os_days"] == 1170
@@ -158,7 +161,10 @@ def test_firehose_rsem_and_gct_with_traits(tmp_path):
     assert values.T.to_dict("list") == {"TP53": [1, 2], "EGFR": [3, 4]}
     (tmp_path / "m.gct").write_text("#1.3\n1\t2\t1\t1\nid\tscore\ta\tb\ngrade\tna\tG2\tG3\nTP53\t9\t1.5\t2\n")
     cohort = Read(expression=tmp_path / "m.gct")
-    assert (cohort.tables["expression"].to_numpy().tolist(), cohort.traits["grade"]["levels"]) == ([[1.5, 2]], ["G2", "G3"])
+    assert (cohort.tables["expression"].to_numpy().tolist(), cohort.traits["grade"]["levels"]) == (
+        [[1.5, 2]],
+        ["G2", "G3"],
+    )
 
 
 def test_barcodes_of_different_lengths_make_one_sample():
@@ -180,7 +186,11 @@ def test_a_tumour_finds_its_row_and_never_a_normal_one(patient, length, lower):
 @pytest.mark.parametrize(
     ("cells", "kind", "values"),
     [
-        (["Stage IIIA", "stage i", "STAGE  III", "[Not Available]"], "ordered", ["STAGE III", "stage i", "STAGE III", None]),
+        (
+            ["Stage IIIA", "stage i", "STAGE  III", "[Not Available]"],
+            "ordered",
+            ["STAGE III", "stage i", "STAGE III", None],
+        ),
         (["t3a", "pT1", "TX", "Tis"], "ordered", ["T3", "T1", None, None]),
         (["IV", "III", "--"], "ordered", ["IV", "III", None]),
         (["Male", "male ", "Male", "Female"], "unordered", ["Male", "Male", "Male", "Female"]),

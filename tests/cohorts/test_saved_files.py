@@ -39,7 +39,12 @@ def saved(rows, habit, folder):
     rows = [[spelled(cell) for cell in row] for row in rows]
     padding = [""] * (len(rows[1]) - 1)
     rows[0] = rows[0][habit["short"] :]
-    rows = [["My table, version 2", *padding], []] * habit["title"] + rows[:2] + [["", *padding]] * habit["blank"] + rows[2:]
+    rows = (
+        [["My table, version 2", *padding], []] * habit["title"]
+        + rows[:2]
+        + [["", *padding]] * habit["blank"]
+        + rows[2:]
+    )
     buffer = io.StringIO()
     quoting, end = csv.QUOTE_ALL if habit["quoted"] else csv.QUOTE_MINIMAL, "\r\n" if habit["crlf"] else "\n"
     csv.writer(buffer, delimiter=habit["delimiter"], quoting=quoting, lineterminator=end).writerows(rows)
@@ -79,7 +84,13 @@ def test_any_text_is_read_or_refused(tmp_path_factory, content):
 
 @pytest.mark.parametrize(
     "content",
-    ["TP53\r\n EGFR \r\n\r\n", "\ufeffGene\nTP53\nEGFR", "My genes\n\nTP53\nEGFR\n", "TP53, EGFR", "p;Symbol\n1;TP53\n2;EGFR"],
+    [
+        "TP53\r\n EGFR \r\n\r\n",
+        "\ufeffGene\nTP53\nEGFR",
+        "My genes\n\nTP53\nEGFR\n",
+        "TP53, EGFR",
+        "p;Symbol\n1;TP53\n2;EGFR",
+    ],
 )
 def test_lists(tmp_path, content):
     (path := tmp_path / "genes.txt").write_text(content)

@@ -23,6 +23,7 @@ from oncograph.study.loading.load import Load, load
 from oncograph.study.project import Project, Request
 from oncograph.study.runner import analyze
 from oncograph.validation import validate
+from oncograph_loaders.delimited import find_column
 from oncograph_loaders.text import read_lines
 
 _ENTRY_INPUTS = (
@@ -86,7 +87,7 @@ def _check_names(method: Method, options: dict[str, Any], earlier: list[str], tr
 
     def require(what: str, names: list[str], known: list[str]) -> None:
         for name in names:
-            if name not in known:
+            if name not in known and not (what == "clinical column" and find_column(known, name)):
                 raise unknown(what, name, known)
 
     def traits_of(cohort_option: str) -> list[str]:

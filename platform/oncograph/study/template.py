@@ -136,9 +136,14 @@ def _add_runs(draft: _Draft, loaded: Loaded, trait: str | None, human: bool) -> 
     else:
         remarks.append(f"There are no modules: they need {MIN_NETWORK_SAMPLES} samples and {MIN_NETWORK_GENES} genes.")
     if not human or layer == "mirna" or matrix.index.isin(shipped_resolver(HUMAN).genes["symbol"]).mean() < 0.3:
-        return [*remarks, "There is no enrichment: the shipped sets need human genes (for arrays, give --probes)."], False
+        return [
+            *remarks,
+            "There is no enrichment: the shipped sets need human genes (for arrays, give --probes).",
+        ], False
     if selections:
-        sets = draft.step("sources", "reactome", "Reactome's pathways.", kind="pathways", files=_GENE_SETS, licence="CC0")
+        sets = draft.step(
+            "sources", "reactome", "Reactome's pathways.", kind="pathways", files=_GENE_SETS, licence="CC0"
+        )
     for selection in selections:
         why = f"Pathways that are over-represented in {selection}."
         run(f"{selection.removeprefix(draft.name)[1:]}-pathways", why, "ora", modules=selection, gene_sets=sets)

@@ -183,7 +183,9 @@ class CohortLoad(Load):
 
     def read(self, name: str, resolver: Resolver) -> Loaded:
         if any(map(InMemory.is_recorded_as, self.paths())):
-            raise InputError(f"'{name}' came from Python objects and cannot be read again. Delete it, and load it last.")
+            raise InputError(
+                f"'{name}' came from Python objects and cannot be read again. Delete it, and load it last."
+            )
         matrices, tables = self._read_files(self._sources())
         if not matrices and not tables:
             raise InputError("There is nothing to load. Give --expression or another layer, or a study's --folder.")
