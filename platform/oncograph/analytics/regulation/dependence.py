@@ -12,7 +12,7 @@ from scipy.stats import rankdata
 
 from oncograph.analytics.common.compiled import kernel
 from oncograph.analytics.common.correlation import unit_rows
-from oncograph.analytics.common.resampling import blocks, map_parts
+from oncograph.analytics.common.resampling import blocks, map_parts, on_threads
 from oncograph.analytics.core.data import Array
 from oncograph.errors import InputError
 
@@ -76,7 +76,7 @@ def _histogram_of(rows: slice, unit: Array, other: Array | None) -> Array:
 def histogram(unit: Array, other: Array | None = None) -> Array:
     """Count the pairs in equal bins of |r|."""
     single = [None if matrix is None else matrix.astype(np.float32) for matrix in (unit, other)]
-    counts: Array = np.sum(map_parts(_histogram_of, blocks(len(unit), 256), *single, label="Correlations"), axis=0)
+    counts: Array = np.sum(list(on_threads(_histogram_of, blocks(len(unit), 256), *single)), axis=0)
     return counts
 
 
