@@ -1,10 +1,11 @@
-"""Write docs/reference/ and Browser's style from the declarations.
+"""Write docs/reference/, Browser's style and the census's lists from the declarations.
 
 Usage: python scripts/generate_docs.py [--check]
 """
 
 import inspect
 import json
+import re
 import sys
 from importlib import import_module
 from itertools import groupby
@@ -217,10 +218,24 @@ def browser_style():
     return "".join(rules)
 
 
+def census(text):
+    """Name every label and edge type of the schema in the census query."""
+    patterns = {
+        "nodes": {label: f"(:{label})" for label in [*schema.NODES, *schema.SET_LABELS]},
+        "edges": {name: f"()-[:{name}]->()" for name in schema.EDGES},
+    }
+    for kind, named in patterns.items():
+        rows = ",\n".join(f"  ['{name}', COUNT {{ {pattern} }}]" for name, pattern in named.items())
+        text = re.sub(rf"(?:  \[.*\n)+\] AS {kind}", f"{rows}\n] AS {kind}", text)
+    return text
+
+
 def main():
     pages = [commands_page, methods_page, queries_page, formats_page, schema_page]
     files = {ROOT / f"docs/reference/{write.__name__.removesuffix('_page')}.md": write() for write in pages}
     files[ROOT / "queries/oncograph_queries/browser/style.grass"] = browser_style()
+    counting = ROOT / "queries/oncograph_queries/cypher/overview/census.cypher"
+    files[counting] = census(counting.read_text(encoding="utf-8"))
     stale = [path for path, text in files.items() if not path.exists() or path.read_text(encoding="utf-8") != text]
     if "--check" in sys.argv and stale:
         names = ", ".join(str(path.relative_to(ROOT)) for path in stale)

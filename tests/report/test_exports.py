@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import zipfile
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import igraph
@@ -33,7 +34,7 @@ EDGES = pd.DataFrame(
         "directed": [False, True, False, False],
     }
 )
-PAIRS = list(zip(AWKWARD, AWKWARD[1:], strict=False))
+PAIRS = list(pairwise(AWKWARD))
 
 
 @pytest.mark.parametrize(("name", "separator"), [("tsv", "\t"), ("csv", ",")])

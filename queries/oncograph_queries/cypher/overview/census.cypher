@@ -25,6 +25,8 @@ WITH [
   ['CHILD_OF', COUNT { ()-[:CHILD_OF]->() }],
   ['IN_MODULE', COUNT { ()-[:IN_MODULE]->() }],
   ['HUB_OF', COUNT { ()-[:HUB_OF]->() }],
+  ['PRESERVED_IN', COUNT { ()-[:PRESERVED_IN]->() }],
+  ['CONCORDANT_IN', COUNT { ()-[:CONCORDANT_IN]->() }],
   ['ENRICHED_IN', COUNT { ()-[:ENRICHED_IN]->() }],
   ['OVERLAPS', COUNT { ()-[:OVERLAPS]->() }],
   ['DIFFERENTIAL_IN', COUNT { ()-[:DIFFERENTIAL_IN]->() }],
