@@ -22,7 +22,7 @@ def modules(path):
 
 def rows(folder):
     cohort = glioma_cohort("phillips")
-    for genes in (2000, 8000):
+    for genes in (2000, 5000):
         cohort.loc[cohort.var(axis=1).nlargest(genes).index].to_csv(folder / "expression.csv")
         ours = time_python(folder, OURS_SETUP, "result = lmqcm(X)", "result.membership.to_csv('ours.csv', index=False)")
         theirs = time_r(

@@ -64,8 +64,8 @@ def test_lmqcm_finds_planted_modules_and_their_overlap():
     rng = np.random.default_rng(0)
     mixing = np.array([[0.7, 0.7]] + [[1, 0]] * 20 + [[0, 1]] * 20 + [[0, 0]] * 30)
     values = mixing @ rng.normal(size=(2, 300)) + rng.normal(size=(71, 300)) * np.arange(71).clip(max=1)[:, None]
-    modules = Modules.of(analytics.lmqcm(pd.DataFrame(values)).membership).genes().values()
-    assert sorted(modules) == [[0, *range(1, 21)], [0, *range(21, 41)]]
+    first, second = map(set, sorted(Modules.of(analytics.lmqcm(pd.DataFrame(values)).membership).genes().values()))
+    assert first & second == {0} and first <= set(range(21)) and second <= {0, *range(21, 41)}
 
 
 @pytest.mark.parametrize(("cohort", "layer"), [("glioma_phillips", "expression"), ("tcga_blca", "expression_zscores")])

@@ -25,6 +25,18 @@ files = "interactions.tsv"
 [sources.simulated-pathways]
 kind = "pathways"
 files = "pathways.gmt"
+
+[sources.simulated-regulators]
+kind = "regulators"
+files = "regulators.txt"
+
+[sources.simulated-regulation]
+kind = "regulators"
+files = "regulation.tsv"
+
+[sources.simulated-mirna-targets]
+kind = "regulators"
+files = "mirna_targets.tsv"
 """
 _RUNS = """
 [runs.stage-genes]

@@ -1,6 +1,7 @@
 """Overlapping modules by local maximal quasi-clique merging."""
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import Annotated
 
 import numpy as np
@@ -14,7 +15,7 @@ from oncograph.analytics.coexpression.quasi_cliques import grow_clusters, merge_
 from oncograph.analytics.coexpression.screening import screen
 from oncograph.analytics.common.correlation import CORRELATION_NAMES, Correlation, unit_rows
 from oncograph.analytics.common.eigengenes import eigengene_matrix
-from oncograph.analytics.common.resampling import blocks
+from oncograph.analytics.common.resampling import blocks, on_threads
 from oncograph.analytics.common.tables import numbers
 from oncograph.analytics.core.data import UNASSIGNED, Array
 from oncograph.analytics.core.figures import Bars, Figure
@@ -87,6 +88,10 @@ def _weights(values: Array, plan: memory.Plan, correlation: Correlation, absolut
     return weights
 
 
+def _beats_noise(rows: Array, values: Array) -> bool:
+    return is_coherent(values[rows], len(values)) or is_linked(values[rows], len(values))
+
+
 @method(
     citation="Zhang and Huang (2014), Cancer Informatics 13(Suppl 3):137",
     writes=("IN_MODULE",),
@@ -115,8 +120,7 @@ def lmqcm(
         weights = _weights(values, memory.plan([values], None, max_memory), correlation, absolute, normalise)
         grown = grow_clusters(weights, gamma, float(t), float(strictness))
         clusters = merge_clusters([cluster for cluster in grown if len(cluster) >= min_size], beta)
-    tests = (is_coherent, is_linked)
-    kept = [rows for rows in clusters if not noise_filter or any(test(values[rows], len(values)) for test in tests)]
+    kept = list(compress(clusters, on_threads(_beats_noise, clusters, values))) if noise_filter else clusters
     members = {f"M{number}": list(frame.index[rows]) for number, rows in enumerate(kept, start=1)}
     profiles = eigengene_matrix(frame, members)
     for module, rows in zip(members, kept, strict=True):

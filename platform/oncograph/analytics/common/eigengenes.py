@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from oncograph.analytics.common.correlation import unit_rows
-from oncograph.analytics.common.resampling import blocks
+from oncograph.analytics.common.resampling import blocks, on_threads
 from oncograph.analytics.common.tables import numbers
 from oncograph.analytics.core.data import Array, Modules
 
@@ -49,7 +49,7 @@ def eigengene(values: Array) -> Array:
 
 def eigengene_matrix(expression: pd.DataFrame, modules: Mapping[str, Sequence[str]]) -> pd.DataFrame:
     """Give the eigengenes as a matrix of modules by samples."""
-    profiles = [eigengene(numbers(expression.loc[list(genes)])) for genes in modules.values()]
+    profiles = list(on_threads(eigengene, [numbers(expression.loc[list(genes)]) for genes in modules.values()]))
     index = pd.Index(list(modules), name="module", dtype=object)
     return pd.DataFrame(np.reshape(profiles, (len(index), expression.shape[1])), index, expression.columns)
 
