@@ -55,5 +55,5 @@ def back_up(project: Project, path: Path, replace: bool) -> Path:
 
 
 def restore(project: Project, path: Path, replace: bool) -> None:
-    restore_backup(_private_server(project), path, replace)
     project.close()
+    restore_backup(_private_server(project), path, replace)
