@@ -15,7 +15,7 @@ from oncograph_loaders.text import read_lines
 
 Collapse = Literal["median", "mean", "highest-mean", "sum", "max"]
 _SEVERAL = r"///|;"
-_TALLY = r"__[a-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:(grand )?total|sum)"
+_TALLY = r"__[A-Za-z_]+|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:(grand )?total|sum)"
 _NO_NAME = ("", "---", "?", "0")
 
 
