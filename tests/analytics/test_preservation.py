@@ -118,3 +118,11 @@ def test_hubs_find_the_planted_regulators_and_measure_as_networkx_does():
     assert (by_kme["kme_rank"] <= by_kme["module_size"] / 10).all() and len(by_kme) > 10
     assert analytics.hubs(permuted(expression), truth.membership, bootstraps=5).hubs.empty
     assert "no modules" in analytics.hubs(expression, truth.membership.assign(module="grey")).findings()[0]
+
+
+def test_module_survival_is_given_with_and_without_covariates_and_says_what_they_cost():
+    outcome, age = STUDY.cohort.survival, STUDY.cohort.clinical[["age"]].iloc[7:]
+    adjusted = analytics.survival(FIRST, outcome, modules=PLANTED, covariates=age)
+    plain = analytics.survival(FIRST, outcome, modules=PLANTED).genes.set_index("module")["hazard_ratio"]
+    assert "cost 7 samples" in " ".join(adjusted.caveats())
+    assert_allclose(adjusted.genes["unadjusted_hazard_ratio"], plain[adjusted.genes["module"]])

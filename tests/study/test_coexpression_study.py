@@ -12,7 +12,7 @@ from support import permuted, run_command
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("simulated") / "my study"
-    assert "simulated" in run_command("simulate", folder, "--genes", 400, "--samples", 120).stdout
+    assert "simulated" in run_command("simulate", folder, "--genes", 400).stdout
     return folder
 
 
