@@ -68,6 +68,7 @@ class CohortView:
             raise unknown(f"layer of {self.entry.name}", name, [*self.entry.details["layers"], *runs])
         if not (kept := matrix.columns.isin(self.samples)).any():
             raise InputError(f"'{name}' has none of the chosen samples of '{self.entry.name}'.")
+        matrix.attrs["layer"] = name
         return matrix.loc[:, kept]
 
     def counts(self, layer: str) -> pd.DataFrame | None:

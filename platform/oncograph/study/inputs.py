@@ -89,6 +89,9 @@ class Inputs:
             matrix = matrix[matrix.index.isin(wanted)]
         if top := self.options["top_genes"]:
             matrix = matrix[matrix.var(axis=1).rank(ascending=False, method="first") <= top]
+        matrix.attrs["chosen_by"] = self.scope.traits_behind(
+            self._named_runs(["genes", "layer"]), self.options["cohort"]
+        )
         return matrix
 
     def _traits(self, name: str, marker: markers.TraitOf) -> pd.Series | pd.DataFrame | None:
@@ -108,13 +111,14 @@ class Inputs:
         return table.assign(**{str(name): values for name, values in typed.items() if values.dtype == float})
 
     def _fetch(self, name: str, marker: markers.Input) -> Any:
-        value, scope = self.options.get(name), self.scope
+        value, scope = self.options.get(getattr(marker, "of", None) or name), self.scope
         absent_cohort = not self.options.get("cohort") and not self.method.is_required(name)
         match marker:
             case markers.MatrixOf():
                 return None if absent_cohort else self._features(self.options["layer"])
             case markers.LayersOf():
-                return {layer: self._features(layer) for layer in value or self.cohort.continuous_layers()}
+                usual = [layer for layer in marker.usual if layer in self.cohort.entry.details["layers"]]
+                return {layer: self._features(layer) for layer in value or usual or self.cohort.continuous_layers()}
             case markers.ClinicalOf():
                 return None if absent_cohort else self.cohort.clinical()
             case markers.CountsOf():
@@ -143,7 +147,9 @@ class Inputs:
             case markers.NetworksFrom():
                 return [knowledge.network(scope, network) for network in value]
             case markers.TableOf():
-                return scope.table(value, marker.table)
+                table = scope.table(value, marker.table)
+                table.attrs["chosen_by"] = scope.traits_behind([scope.entries[value]], self.options.get("cohort"))
+                return table
             case markers.TableFile():
                 return self._table_file(value)
         raise NotImplementedError(type(marker))

@@ -7,7 +7,7 @@ import pandas as pd
 from oncograph.analytics.core.data import GeneSets, Modules, Network
 from oncograph.errors import InputError, unknown
 from oncograph.graph import reads
-from oncograph.study.project import GENE_TABLE, ancestors
+from oncograph.study.project import GENE_TABLE
 from oncograph.study.scope import Scope
 from oncograph_loaders.delimited import read_list
 
@@ -39,8 +39,7 @@ def _selected(table: pd.DataFrame, column: str) -> list[str]:
 
 def modules(scope: Scope, run: str, cohort: str | None = None) -> Modules:
     entry = scope.use(run, "run")
-    read = {trait for earlier in ancestors(entry, scope.entries) for trait in earlier.details.get("traits_read", ())}
-    chosen_by = sorted(trait.partition("/")[2] for trait in read if trait.partition("/")[0] == cohort)
+    chosen_by = scope.traits_behind([entry], cohort)
     if "membership" in entry.tables:
         found = Modules.of(scope.table(run, "membership"))
         scope.know("module", "Module", run, found.members["module"].unique())

@@ -10,7 +10,7 @@ from oncograph.errors import InputError, NothingToTest
 from oncograph.files import checksum
 from oncograph.graph.entry import Entry, reference
 from oncograph.graph.schema import EntryKind
-from oncograph.study.project import Project, find
+from oncograph.study.project import Project, ancestors, find
 from oncograph_loaders.genes.resolver import HUMAN, Resolver
 
 
@@ -50,6 +50,12 @@ class Scope:
 
     def table(self, run: str, name: str) -> pd.DataFrame:
         return self.project.table(self.use(run, "run"), name)
+
+    def traits_behind(self, runs: Iterable[Entry], cohort: str | None) -> list[str]:
+        """List the cohort's traits that these runs read, directly or not."""
+        earlier = (entry for run in runs for entry in ancestors(run, self.entries))
+        read = {trait.partition("/") for entry in earlier for trait in entry.details.get("traits_read", ())}
+        return sorted(name for owner, _, name in read if owner == cohort)
 
     def file(self, text: str) -> Path | None:
         """Give the file that `text` names, if there is one, and record its checksum."""

@@ -108,9 +108,11 @@ def contrast(trait: pd.Series, case: str | None, control: str | None) -> pd.Seri
     text = trait.astype(object).map(lambda value: f"{value:g}" if isinstance(value, float) else str(value))[
         trait.notna()
     ]
+    spellings = {level.casefold(): level for level in text.unique()}
     for level in (case, control):
-        if level is not None and level not in set(text):
+        if level is not None and level.casefold() not in spellings:
             raise unknown(f"level of {trait_name(trait)}", level, text.unique())
+    case, control = (level and spellings[level.casefold()] for level in (case, control))
     if case == control:
         raise InputError(f"`case` and `control` are both '{case}'. Name two different levels.")
     others = sorted(set(text) - {case, control})
@@ -127,3 +129,10 @@ def check_logged(values: Array) -> None:
             f"The values reach {np.nanmax(values):,.0f}, so they are not on a log scale. "
             "Take log2(x + 1) first; `load cohort` does that by itself."
         )
+
+
+def filled(values: Array) -> Array:
+    """Put each row's mean in place of its missing values."""
+    missing = np.isnan(values)
+    means = np.where(missing, 0, values).sum(axis=1) / np.maximum((~missing).sum(axis=1), 1)
+    return np.where(missing, means[:, None], values)

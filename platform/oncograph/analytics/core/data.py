@@ -3,6 +3,9 @@
 A matrix is a frame of features by samples; its index's name (`gene`, `module` or `gene_set`) says what
 the features are. A trait is a series over samples: numeric, or categorical and perhaps ordered. Survival is a
 frame over samples with the columns `time` and `event`; the name of its column index is the trait's name.
+
+In a workspace, a matrix's `attrs` hold its `layer`, and in `chosen_by` the cohort's traits that had a part in
+choosing or making its features. An earlier run's table has `chosen_by` too.
 """
 
 from collections.abc import Collection, Mapping, Sequence

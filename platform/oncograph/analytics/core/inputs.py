@@ -80,8 +80,11 @@ class LayerOf(Input):
 class LayersOf(Input):
     """Several layers by name, in the order given, each cut to the chosen samples and genes."""
 
+    usual: tuple[str, ...] = ()
+    """The default layers, where the cohort has them."""
+
     def options(self, name: str, required: bool) -> Options:
-        own = {name: _optional(list[str], f"{self.help} Default: every continuous layer.")}
+        own = {name: _optional(list[str], f"{self.help} Default: {', '.join(self.usual) or 'every continuous layer'}.")}
         return _cohort_options() | own | _feature_options()
 
 
@@ -168,9 +171,13 @@ class NetworksFrom(Input):
 
 @dataclass(frozen=True)
 class TableOf(Input):
-    """One table of an earlier run."""
+    """One table of an earlier run. With `of`, it is the run that another parameter names, and adds no option."""
 
     table: str = "genes"
+    of: str | None = None
+
+    def options(self, name: str, required: bool) -> Options:
+        return {} if self.of else super().options(name, required)
 
 
 class TableFile(Input):

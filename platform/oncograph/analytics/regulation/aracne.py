@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from oncograph.analytics.common import tables
 from oncograph.analytics.common.resampling import blocks, map_parts, resample
 from oncograph.analytics.core.data import Array
 from oncograph.analytics.core.inputs import GENE_LIST, Expression, GenesFrom, Seed, option
@@ -77,7 +78,7 @@ def aracne(
         )
     if size < 5:
         raise InputError(f"Subsamples of {size} samples are too few. Raise `subsample`.")
-    filled = np.where(np.isnan(values), np.nanmean(values, axis=1, keepdims=True), values)
+    filled = tables.filled(values)
     null = Null.simulate(size, rng) if estimator == "adaptive" else None
     found = resample(subnetwork, subnetworks, seed, filled, rows, size, null, max_fdr, dpi, label="Subnetworks")
 
