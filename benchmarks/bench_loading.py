@@ -41,9 +41,10 @@ READ_SETUP = """
     project = oncograph.open("workspace").project
     project.entries()
 """
+# With `source` in the pattern, MERGE may scan that index for every row, which would be unfair to the peer.
 LOAD_CSV = """LOAD CSV WITH HEADERS FROM 'file:///edges.csv' AS row CALL (row) {
     MATCH (a:Gene {symbol: row.gene1}), (b:Gene {symbol: row.gene2})
-    MERGE (a)-[r:INTERACTS_WITH {source: 'peer'}]->(b) SET r.score = toFloat(row.score)
+    MERGE (a)-[r:INTERACTS_WITH]->(b) SET r.source = 'peer', r.score = toFloat(row.score)
 } IN TRANSACTIONS OF 10000 ROWS"""
 
 
