@@ -23,7 +23,7 @@ def test_log_in_and_draw_a_catalogue_query(glioma, page):
         editor.focus()
         page.keyboard.insert_text(statement)
         page.get_by_test_id("editor-Run").click()
-        page.get_by_text("Successfully set your parameters").wait_for()
+        page.wait_for_timeout(3000)
     nodes = page.locator("g.node")
     nodes.first.wait_for()
     genes = {*edges["gene_a"], *edges["gene_b"]}

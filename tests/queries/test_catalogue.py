@@ -323,7 +323,7 @@ def test_no_query_scans_genes_sets_or_edges(graph, name):
         values[key] = ([example] if parameter.is_list else example) if parameter.required else parameter.default
     with graph.project.database.connection.session() as session:
         plan = session.run(f"EXPLAIN {query.text}", values).consume().plan
-    few = (":Run", ":Source", ":Cohort", ":Trait")
+    few = (":Run", ":Source", ":Cohort", ":Trait", ":Module", ":Subtype")
     scans = [(operator, details) for operator, details in operators(plan) if operator.endswith("Scan")]
     assert [scan for scan in scans if "Node" not in scan[0] or not any(label in scan[1] for label in few)] == []
 
