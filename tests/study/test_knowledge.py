@@ -195,7 +195,7 @@ def test_methods_can_read_every_kind(workspace, tmp_path):
 def test_mouse_liver_needs_no_gene_table(workspace):
     expression = shared("data/cohorts/mouse_liver_wgcna/female_expression.tsv")
     cohort = workspace.load("cohort", name="liver", expression=expression, taxon=MOUSE)
-    workspace.analyze("wgcna", name="modules", top_genes=300, power=6)
+    membership = workspace.analyze("wgcna", name="modules", top_genes=300, power=6)["membership"]
     genes = workspace.cypher("MATCH (g:Gene)-[:IN_MODULE]->() RETURN g.symbol AS symbol, g.taxon AS taxon")
-    assert len(cohort["expression"]) == 3600 and len(genes) > 100
+    assert len(cohort["expression"]) == 3600 and len(genes) == (membership["module"] != "grey").sum() > 0
     assert set(genes["taxon"]) == {MOUSE} and genes["symbol"].isin(cohort["expression"].index).all()
