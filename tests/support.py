@@ -1,5 +1,6 @@
 """What tests in every folder share."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -44,6 +45,12 @@ def _cohort_table(cohort, name):
 def cohort_table(cohort, name="expression"):
     """Read a cohort's matrix or clinical table with the file's own names."""
     return _cohort_table(cohort, name).copy()
+
+
+@cache
+def reactome():
+    with gzip.open(shared("data/knowledge/reactome/ReactomePathways.gmt"), "rt") as lines:
+        return {cells[1]: cells[2:] for cells in (line.rstrip("\n").split("\t") for line in lines)}
 
 
 def permuted(matrix, seed=0):

@@ -1,6 +1,5 @@
 """Each stage of the glioma study against R, on the files' own symbols."""
 
-import gzip
 from functools import cache
 
 import numpy as np
@@ -17,8 +16,8 @@ from support import (
     glioma_cohort,
     glioma_network,
     permuted,
+    reactome,
     reference,
-    shared,
 )
 
 every_network = pytest.mark.parametrize("name", GLIOMA_NETWORKS)
@@ -30,12 +29,6 @@ def r_modules(name):
     return pd.DataFrame(
         {"gene": genes.index, "module": genes["module"].map(module_name), "connectivity": genes["k_within"]}
     ).reset_index(drop=True)
-
-
-@cache
-def reactome():
-    with gzip.open(shared("data/knowledge/reactome/ReactomePathways.gmt"), "rt") as lines:
-        return {cells[1]: cells[2:] for cells in (line.rstrip("\n").split("\t") for line in lines)}
 
 
 @pytest.mark.parametrize("cohort", GLIOMA_COHORTS)
@@ -141,6 +134,7 @@ def test_hubs(name):
         survival=clinical[["time", "event"]],
         validation=freije,
         validation_trait=freije_clinical["grade"],
+        bootstraps=0,
     )
     expected, genes = reference(f"glioma/{name}/hubs"), found.genes.set_index("gene")
     for rule in ("hub", "all_rules"):

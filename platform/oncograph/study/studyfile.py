@@ -99,7 +99,7 @@ def _check_names(method: Method, options: dict[str, Any], earlier: list[str], tr
         require("clinical column", [split_condition(text)[0] for text in options["where"]], traits_of("cohort"))
     for name, marker in method.inputs.items():
         if isinstance(marker, _ENTRY_INPUTS):
-            require("earlier step", [item.removesuffix(DIRECTED) for item in _listed(options[name])], earlier)
+            require("earlier step", [item.removesuffix(DIRECTED) for item in _listed(options.get(name))], earlier)
     for name, marker in method.inputs.items():
         if isinstance(marker, markers.TraitOf):
             require("clinical column", _listed(options[name]), traits_of(marker.cohort))

@@ -3,10 +3,17 @@
 import numpy as np
 
 from oncograph.analytics.common.compiled import kernel, vector_kernel
+from oncograph.analytics.common.cox import invert
 from oncograph.analytics.core.data import Array
 
 GAUSSIAN, BINOMIAL, COX = range(3)
 MOST_SWEEPS = 100_000
+MEMORY = 6
+
+Penalties = tuple[Array, Array, Array, Array, Array]
+"""Each feature's lasso and ridge weights, then the graph term as a compressed sparse matrix."""
+State = tuple[Array, Array, Array, Array, Array]
+"""Coefficients and the graph's pull on each; then each sample's η, working residual and weight."""
 
 
 @vector_kernel
@@ -79,23 +86,75 @@ def _linearise(family: int, y: Array, time: Array, eta: Array, residual: Array, 
 
 
 @kernel
+def _pull(j: int, step: float, penalty: Penalties, pull: Array) -> None:
+    _, _, starts, neighbours, links = penalty
+    for link in range(starts[j], starts[j + 1]):
+        pull[neighbours[link]] += links[link] * step
+
+
+@kernel
+def _objective(penalty: Penalties, state: State, working: Array, strength: float) -> float:
+    """Give the penalised quadratic approximation, up to a constant."""
+    (lasso, ridge, _, _, _), (beta, pull, _, residual, weight) = penalty, state
+    total = 0.0
+    for i in range(len(residual)):
+        total += residual[i] ** 2 / weight[i] / 2
+    for j in working:
+        total += strength * (lasso[j] * abs(beta[j]) + beta[j] * (ridge[j] * beta[j] + pull[j]) / 2)
+    return total
+
+
+@kernel
+def _extrapolate(history: Array, x: Array, penalty: Penalties, state: State, working: Array, strength: float) -> None:
+    """Jump to where the last sweeps are heading (Anderson acceleration), if that is better."""
+    gram, (beta, pull, eta, residual, weight) = np.zeros((MEMORY, MEMORY)), state
+    for k in range(len(working)):
+        for a in range(MEMORY):
+            for b in range(a + 1):
+                gram[a, b] += (history[a + 1, k] - history[a, k]) * (history[b + 1, k] - history[b, k])
+    size = gram[0, 0]
+    for a in range(MEMORY):
+        for b in range(a + 1):
+            gram[a, b] = 1e4 * gram[a, b] / size + 1e-8 * (a == b)
+    if not invert(gram):
+        return
+    shares, before = np.zeros(MEMORY), _objective(penalty, state, working, strength)
+    for a in range(MEMORY):
+        shares[a] = gram[a].sum() / gram.sum()
+    for undo in (False, True):
+        for k in range(len(working)):
+            now, goal = history[MEMORY, k], 0.0
+            for a in range(MEMORY):
+                goal += shares[a] * history[a + 1, k]
+            if now != 0:
+                j = working[k]
+                step = (now if undo else goal * (goal * now > 0)) - beta[j]
+                beta[j] += step
+                _move(step, x[j], weight, residual, eta)
+                _pull(j, step, penalty, pull)
+        if _objective(penalty, state, working, strength) <= before:
+            return
+
+
+@kernel
 def _solve(
     problem: tuple[int, Array, Array, Array],
-    penalty: tuple[Array, Array, Array, Array, Array],
-    state: tuple[Array, Array, Array, Array, Array],
+    penalty: Penalties,
+    state: State,
     working: Array,
     strength: float,
     tolerance: float,
 ) -> None:
     """Minimise over the working set. The last of `beta` is the intercept."""
-    (family, x, y, time), (lasso, ridge, starts, neighbours, links) = problem, penalty
+    (family, x, y, time), (lasso, ridge, starts, _, _) = problem, penalty
     beta, pull, eta, residual, weight = state
     curvature, ones, sweeps = np.empty(len(working)), np.ones(len(y)), 0
+    history = np.empty((MEMORY + 1, len(working)))
     while True:
         _linearise(family, y, time, eta, residual, weight)
         for k in range(len(working)):
             curvature[k] = _weighted_square(x[working[k]], weight)
-        total_weight, everything, moved = _dot(ones, weight), True, False
+        total_weight, everything, moved, remembered = _dot(ones, weight), True, False, 0
         while True:
             sweeps, largest = sweeps + 1, 0.0
             for k in range(len(working)):
@@ -108,8 +167,8 @@ def _solve(
                 if step != 0:
                     beta[j] += step
                     _move(step, x[j], weight, residual, eta)
-                    for link in range(starts[j], starts[j + 1]):
-                        pull[neighbours[link]] += links[link] * step
+                    if starts[j] < starts[j + 1]:
+                        _pull(j, step, penalty, pull)
                     largest = max(largest, curvature[k] * step * step)
             if family == BINOMIAL:
                 step = _dot(ones, residual) / total_weight
@@ -120,6 +179,12 @@ def _solve(
             if settled and everything:
                 break
             everything, moved = settled, moved or not settled
+            for k in range(len(working)):
+                history[remembered, k] = beta[working[k]]
+            remembered = 0 if settled else remembered + 1
+            if remembered > MEMORY:
+                _extrapolate(history, x, penalty, state, working, strength)
+                remembered = 0
         if family == GAUSSIAN or not moved:
             _linearise(family, y, time, eta, residual, weight)
             return
@@ -128,7 +193,7 @@ def _solve(
 @kernel
 def fit(
     problem: tuple[int, Array, Array, Array],
-    penalty: tuple[Array, Array, Array, Array, Array],
+    penalty: Penalties,
     strengths: Array,
     relative: bool,
     most_features: int,

@@ -58,7 +58,7 @@ def _likelihood(
 
 
 @kernel
-def _invert(matrix: Array) -> bool:
+def invert(matrix: Array) -> bool:
     """Invert a symmetric matrix, given by its lower triangle, in place. Tell whether that was possible."""
     size = len(matrix)
     for a in range(size):
@@ -102,7 +102,7 @@ def _fit(x: Array, time: Array, event: Array, beta: Array, error: Array) -> tupl
                 step[a] /= 2
                 trial[a] -= step[a]
             continue
-        if not _invert(information):
+        if not invert(information):
             return (NOT_CONVERGED if iteration else COLLINEAR), np.nan
         gain = 0.0
         for a in range(terms):

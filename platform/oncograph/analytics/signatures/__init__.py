@@ -1,0 +1,3 @@
+"""Sparse models of a trait or of survival."""
+
+METHODS = ("signature", "apply-signature")

@@ -1,0 +1,185 @@
+"""The pathways of every stage, joined by the genes that they share."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.common.multiple_testing import fdr
+from oncograph.analytics.common.overlap import hypergeometric_p, incidence
+from oncograph.analytics.core.data import GeneSets, Modules, Network
+from oncograph.analytics.core.figures import Figure, NetworkDrawing
+from oncograph.analytics.core.inputs import GeneSetsFrom, MaxFdr, ModulesFrom, NetworkFrom, Seed, TableOf, option
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.analytics.stages.growing import Grower
+from oncograph.analytics.stages.grown_enrichment import against_random_seeds, overlaps
+from oncograph.errors import InputError, some
+
+
+@dataclass(frozen=True, repr=False)
+class PathwayNetwork(Result):
+    pathways: pd.DataFrame
+    stages: pd.DataFrame
+    enrichment: pd.DataFrame
+    overlaps: pd.DataFrame
+    null: str
+    thinning: str
+    max_fdr: float
+
+    def graph(self) -> list[Nodes | Edges]:
+        significant = self.enrichment[self.enrichment["selected"]]
+        return [
+            Edges(
+                "ENRICHED_IN", significant[["module", "gene_set", "overlap", "p_value", "fdr"]], f"FDR < {self.max_fdr}"
+            ),
+            Edges("OVERLAPS", self.overlaps[self.overlaps["drawn"]].drop(columns="drawn"), self.thinning),
+        ]
+
+    def figures(self) -> list[Figure]:
+        return [
+            NetworkDrawing(
+                name=f"pathways_by_{color}",
+                title=f"The pathway network, by {title}",
+                caption=f"Edges are {self.thinning}.",
+                table="overlaps",
+                where={"drawn": True},
+                nodes="pathways",
+                color=color,
+                label="name",
+            )
+            for color, title in (("stages", "stage"), ("function", "top-level function"))
+        ]
+
+    def findings(self) -> list[str]:
+        parts = (
+            f"{row.module} {row.pathways}"
+            + (f" (permuted labels: {row.permuted_pathways:.0f})" if "permuted_pathways" in self.stages else "")
+            for row in self.stages.itertuples()
+        )
+        sentences = [f"Enriched pathways (FDR < {self.max_fdr}): {some(parts, 8)}."]
+        if self.pathways.empty:
+            return [*sentences, "No module holds more of any pathway than chance would give it."]
+        groups = count(self.pathways["community"].nunique(), "community", "communities")
+        functions = some(self.pathways["function"].value_counts().index, 3)
+        return [*sentences, f"The best {len(self.pathways)} form {groups}, mostly of {functions}."]
+
+    def caveats(self) -> list[str]:
+        return ["Neighbours in a network share pathways, so this test finds hundreds for any selection."] * (
+            self.null == "hypergeometric"
+        )
+
+    def methods_text(self) -> str:
+        test = {
+            "hypergeometric": "the hypergeometric test, with the network's genes as the universe",
+            "random-seeds": "comparison with modules grown from random measured genes of like degree",
+        }
+        return (
+            f"Each stage's module was tested for pathways by {test[self.null]}. Pathways were joined by W = k²/(pq), "
+            f"keeping {self.thinning}, and grouped by the Louvain method."
+        )
+
+
+def _overlap_edges(gene_sets: GeneSets, chosen: pd.Index, strongest: int, min_w: float) -> pd.DataFrame:
+    members = gene_sets.members[gene_sets.members["gene_set"].isin(chosen)]
+    matrix, ids = incidence(members, "gene_set", members["gene"].unique())
+    shared, sizes = (matrix @ matrix.T).toarray(), matrix.sum(axis=1)
+    w = shared**2 / np.outer(sizes, sizes) * (1 - np.eye(len(ids)))
+    best = (-w).argsort(axis=1, kind="stable").argsort(axis=1) < strongest
+    a, b = np.nonzero(np.triu(w))
+    edges = pd.DataFrame({"gene_set_a": ids[a], "gene_set_b": ids[b], "w": w[a, b], "shared": shared[a, b]})
+    edges = edges.assign(
+        jaccard=shared[a, b] / (sizes[a] + sizes[b] - shared[a, b]), drawn=(best | best.T)[a, b] & (w[a, b] >= min_w)
+    )
+    return edges.sort_values("w", ascending=False, kind="stable", ignore_index=True)
+
+
+def _describe(best: pd.DataFrame, edges: pd.DataFrame, gene_sets: GeneSets, seed: int) -> pd.DataFrame:
+    names = gene_sets.sets["name"]
+    pathways = best.groupby("gene_set").agg(
+        name=("name", "first"), stages=("module", lambda stages: ", ".join(sorted(stages))), fdr=("fdr", "min")
+    )
+    graph = nx.from_pandas_edgelist(edges[edges["drawn"]], "gene_set_a", "gene_set_b", "w")
+    graph.add_nodes_from(pathways.index)
+    communities = sorted(
+        nx.community.louvain_communities(graph, "w", seed=seed), key=lambda group: (-len(group), min(group))
+    )
+    pathways["community"] = pd.Series(
+        {member: number for number, group in enumerate(communities, 1) for member in group}
+    )
+    hierarchy = nx.from_pandas_edgelist(gene_sets.parents, "child", "parent", create_using=nx.DiGraph)
+
+    def functions(pathway: str) -> str:
+        above = {pathway, *nx.descendants(hierarchy, pathway)} if pathway in hierarchy else set()
+        return "; ".join(sorted(names[top] for top in above if not hierarchy.out_degree(top))) or "unknown function"
+
+    return (
+        pathways.assign(function=[functions(pathway) for pathway in pathways.index])
+        .sort_values(["community", "fdr"])
+        .reset_index()
+    )
+
+
+@method(
+    citation="Aouiche, Chen and Shang (2019), BMC Bioinformatics 20(Suppl 7):194",
+    writes=("ENRICHED_IN", "OVERLAPS"),
+    compared_with="R stats::phyper",
+)
+def pathway_network(
+    modules: Annotated[Modules, ModulesFrom("The stage-modules run.")],
+    seeds: Annotated[pd.DataFrame, TableOf("", table="seeds", of="modules")],
+    interactions: Annotated[Network, NetworkFrom("The network in which the modules were grown.")],
+    gene_sets: Annotated[GeneSets, GeneSetsFrom("The pathways. With their hierarchy they get top-level functions.")],
+    candidates: Annotated[pd.DataFrame | None, TableOf("", table="candidates", of="modules")] = None,
+    *,
+    null: Annotated[
+        Literal["random-seeds", "hypergeometric"], option("Modules grown from random seeds, or the paper's test.")
+    ] = "random-seeds",
+    draws: Annotated[int, option("Random modules a stage.", ge=100)] = 2000,
+    max_fdr: MaxFdr = 0.05,
+    top: Annotated[int, option("Best pathways of each stage in the network.", ge=1, le=500)] = 20,
+    strongest: Annotated[int, option("Edges to keep for each pathway.", ge=1)] = 3,
+    min_w: Annotated[float, option("Least W of a kept edge.", ge=0, le=1)] = 0.01,
+    seed: Seed = 0,
+) -> PathwayNetwork:
+    """Find each stage's pathways, and join them into one network by shared genes."""
+    grower = Grower(interactions)
+    members, ids = incidence(gene_sets.members, "gene_set", grower.genes, 5, 500)
+    if not len(ids):
+        raise InputError(f"No gene set has 5 to 500 of the network's genes ({some(grower.genes, 3)}).")
+    eligible = np.arange(len(grower.genes)) if candidates is None else grower.positions(candidates["gene"])
+    tested, summary = [], []
+    for stage, genes in sorted(modules.genes().items()):
+        starts = [
+            grower.positions(chosen) for _, chosen in seeds[seeds["stage"] == stage].groupby("permutation")["gene"]
+        ]
+        grown = [grower.grow(start) for start in starts]
+        if set(grower.genes[grown[0]]) != set(genes):
+            raise InputError(f"The module {stage} was not grown in '{interactions.name}'. Name the same network.")
+        counts, sizes = overlaps(grown, members), members.sum(axis=1)
+        plain = hypergeometric_p(counts[:, :-1], sizes, counts[:, -1:], len(grower.genes))
+        expected, p, rate = sizes * len(genes) / len(grower.genes), plain[0], fdr(plain[0])
+        if null == "random-seeds":
+            expected, p, rate = against_random_seeds(grower, starts[0], eligible, members, draws, seed)
+        table = (
+            gene_sets.sets.loc[ids, ["name"]]
+            .reset_index()
+            .assign(module=stage, overlap=counts[0, :-1], expected=expected)
+        )
+        tested.append(table.assign(p_value=p, fdr=rate, p_hypergeometric=plain[0], selected=rate < max_fdr))
+        summary.append({"module": stage, "pathways": int((rate < max_fdr).sum())})
+        if null == "hypergeometric" and len(grown) > 1:
+            summary[-1]["permuted_pathways"] = np.mean([(fdr(row) < max_fdr).sum() for row in plain[1:]])
+    enrichment = (
+        pd.concat(tested)
+        .query("overlap > 0")
+        .sort_values(["fdr", "p_hypergeometric"], kind="stable", ignore_index=True)
+    )
+    best = enrichment[enrichment["selected"]].groupby("module").head(top)
+    edges = _overlap_edges(gene_sets, pd.Index(best["gene_set"]), strongest, min_w)
+    thinning = f"each pathway's {strongest} largest overlaps with W ≥ {min_w}"
+    return PathwayNetwork(
+        _describe(best, edges, gene_sets, seed), pd.DataFrame(summary), enrichment, edges, null, thinning, max_fdr
+    )

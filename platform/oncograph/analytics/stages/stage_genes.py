@@ -1,0 +1,191 @@
+"""Genes that mark one stage against the rest."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from oncograph.analytics.common import tables
+from oncograph.analytics.common.resampling import resample
+from oncograph.analytics.core.data import Array
+from oncograph.analytics.core.figures import Bars, Figure
+from oncograph.analytics.core.inputs import LayersOf, Seed, TraitOf, option
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.analytics.stages import selection
+from oncograph.errors import InputError, some
+
+FEWEST_IN_STAGE = 3
+
+
+@dataclass(frozen=True, repr=False)
+class StageGenes(Result):
+    features: pd.DataFrame
+    stages: pd.DataFrame
+    seeds: pd.DataFrame
+    """The selected genes by `stage`, for the true labels (`permutation` 0) and any permuted ones."""
+    genes: pd.DataFrame
+    trait: str
+    rule: str
+    alpha: float
+    description: str
+    left_out: str
+
+    def graph(self) -> list[Nodes | Edges]:
+        chosen = self.features[self.features["selected"]].assign(trait=self.trait)
+        return [
+            Edges("SIGNATURE_OF", chosen[["gene", "trait", "stage", "layer", "frequency", "log_fc"]], self.description)
+        ]
+
+    def figures(self) -> list[Figure]:
+        return [
+            Bars(
+                name="frequencies",
+                title="The most often chosen genes of each stage",
+                table="features",
+                panel="stage",
+                top=8,
+                label="gene",
+                value="frequency",
+                color="selected",
+            )
+        ]
+
+    def findings(self) -> list[str]:
+        if self.rule == "path":
+            parts = (
+                f"{row.stage} {row.genes} (permuted labels: {row.permuted_genes:.0f})"
+                for row in self.stages.itertuples()
+            )
+            return [f"Genes selected by the paper's rule: {some(parts, 8)}."]
+        chosen = self.features[self.features["selected"]].drop_duplicates(["stage", "gene"]).groupby("stage")["gene"]
+        if not len(chosen):
+            best = self.features["frequency"].max()
+            return [
+                f"No gene marks any level of {self.trait} stably: the best is chosen in {best:.0%} of the subsamples."
+            ]
+        parts = (f"{stage}: {count(len(genes), 'gene')} ({some(genes, 4)})" for stage, genes in chosen)
+        return [f"Stable markers of {self.trait} — {'; '.join(parts)}."]
+
+    def caveats(self) -> list[str]:
+        notes = [f"Too few samples to model on their own: {self.left_out}."] * bool(self.left_out)
+        return notes + ["This rule picks a point on one path. It selects as many genes from permuted labels."] * (
+            self.rule == "path"
+        )
+
+    def methods_text(self) -> str:
+        layers = " and ".join(self.features["layer"].unique())
+        return (
+            f"Each level of {self.trait} was modelled against the rest by an elastic net on {layers}. "
+            f"Genes were selected by {self.description}."
+        )
+
+
+def _stack(layers: Mapping[str, pd.DataFrame], shared_genes: bool) -> pd.DataFrame:
+    stacked = pd.concat(layers, names=["layer", "gene"], join="inner")
+    if shared_genes:
+        genes = stacked.index.get_level_values("gene")
+        stacked = stacked[genes.map(genes.value_counts()) == len(layers)]
+    return stacked
+
+
+def _seeds(selected: Array, levels: pd.Index, genes: pd.Index) -> pd.DataFrame:
+    permutation, stage, feature = np.nonzero(selected)
+    return pd.DataFrame({"permutation": permutation, "stage": levels[stage], "gene": genes[feature]}).drop_duplicates()
+
+
+@method(
+    citation="Meinshausen and Bühlmann (2010), Journal of the Royal Statistical Society B 72:417",
+    writes=("SIGNATURE_OF",),
+    compared_with="R glmnet 4.1",
+)
+def stage_genes(
+    layers: Annotated[
+        Mapping[str, pd.DataFrame], LayersOf("The layers to model together.", ("expression", "methylation"))
+    ],
+    trait: Annotated[pd.Series, TraitOf("The stages.", kinds=("ordered", "unordered"))],
+    *,
+    rule: Annotated[
+        Literal["stability", "path"], option("Stability selection, or the paper's 20 of 50 models on one path.")
+    ] = "stability",
+    alpha: Annotated[
+        float | None, option("The lasso's share of the penalty. Default: 0.2, or 0.5 for the paper's rule.", gt=0, le=1)
+    ] = None,
+    false_selections: Annotated[float, option("Bound on the expected false selections a stage.", gt=0)] = 1,
+    threshold: Annotated[float, option("Share of subsamples that must choose a gene.", gt=0.5, le=1)] = 0.7,
+    subsamples: Annotated[int, option("Half-samples, drawn in complementary pairs.", ge=10)] = 100,
+    permutations: Annotated[int, option("Label permutations to show beside the paper's rule.", ge=1)] = 10,
+    shared_genes: Annotated[bool, option("Use only genes that every layer has, as the paper does.")] = False,
+    seed: Seed = 0,
+) -> StageGenes:
+    """Select genes for each stage by an elastic net on expression and methylation together."""
+    layers = {"expression": layers} if isinstance(layers, pd.DataFrame) else layers
+    matrix, trait = tables.align(_stack(layers, shared_genes), trait, at_least=20)
+    matrix = matrix[tables.varying(matrix)]
+    sizes = tables.groups(trait).value_counts(sort=False).rename(index=str)
+    levels = sizes.index[sizes >= FEWEST_IN_STAGE].astype(str)
+    if len(levels) < 2 or len(matrix) < 10:
+        raise InputError(
+            f"stage-genes needs 10 features and two stages of {FEWEST_IN_STAGE} samples; "
+            f"it has {len(matrix)} and {len(levels)}."
+        )
+    left_out, levels = some(sizes.index.astype(str).difference(levels)), levels[1:] if len(sizes) == 2 else levels
+    x, stages = tables.filled(tables.numbers(matrix)), np.array([trait.astype(str) == level for level in levels])
+
+    # Under a heavier lasso, correlated genes take turns and none is stable.
+    alpha = alpha or (0.5 if rule == "path" else 0.2)
+    if rule == "path":
+        counts = selection.path_counts(x, stages, alpha, tolerance=1e-13)
+        permuted = resample(selection.permuted_path_counts, permutations, seed, x, stages, alpha, label="Permutations")
+        frequency, selected = (
+            counts / selection.PATH_MODELS,
+            np.array([counts, *permuted]) >= selection.PATH_LEAST_MODELS,
+        )
+        description = f"being non-zero in {selection.PATH_LEAST_MODELS} of {selection.PATH_MODELS} models of one path"
+    else:
+        # The bound needs null features to be alike, which skewed values are not; their normal scores are.
+        scores = special.ndtri(stats.rankdata(x, axis=1) / (x.shape[1] + 1))
+        most, pairs = max(selection.features_a_subsample(len(x), threshold, false_selections), 1), subsamples // 2
+        chosen = resample(selection.halves_counts, pairs, seed, scores, stages, alpha, most, label="Subsamples")
+        frequency = np.sum(chosen, axis=0) / (2 * pairs)
+        selected = (frequency >= threshold)[None]
+        description = (
+            f"being among the first {most} in {threshold:.0%} of {2 * pairs} half-samples, which bounds the expected "
+            f"false selections at {false_selections:g} a stage"
+        )
+
+    genes, (stage, feature) = matrix.index.get_level_values("gene"), np.nonzero(frequency)
+    shift = stages / stages.sum(axis=1, keepdims=True) - ~stages / (~stages).sum(axis=1, keepdims=True)
+    features = (
+        matrix.index[feature]
+        .to_frame(index=False)[["gene", "layer"]]
+        .assign(
+            stage=levels[stage],
+            frequency=frequency[stage, feature],
+            log_fc=(shift @ x.T)[stage, feature],
+            selected=selected[0][stage, feature],
+        )
+    )
+    seeds = _seeds(selected, levels, genes)
+    found = (
+        seeds.groupby(["permutation", "stage"]).size().unstack().reindex(range(len(selected)), columns=levels).fillna(0)
+    )
+    summary = pd.DataFrame({"samples": stages.sum(axis=1), "genes": found.iloc[0].astype(int)}, levels)
+    if rule == "path":
+        summary["permuted_genes"] = found.iloc[1:].mean()
+    return StageGenes(
+        features.iloc[np.lexsort((-features["frequency"], stage))].reset_index(drop=True),
+        summary.rename_axis("stage").reset_index(),
+        seeds,
+        pd.DataFrame(
+            {"gene": genes.unique(), "selected": genes.unique().isin(seeds.query("permutation == 0")["gene"])}
+        ),
+        tables.trait_name(trait),
+        rule,
+        alpha,
+        description,
+        left_out,
+    )

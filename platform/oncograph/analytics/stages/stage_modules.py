@@ -1,0 +1,110 @@
+"""Each stage's genes, grown into a module of the interaction network."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.core.data import Network
+from oncograph.analytics.core.figures import Figure, NetworkDrawing
+from oncograph.analytics.core.inputs import NetworkFrom, TableOf
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result
+from oncograph.analytics.stages.growing import Grower
+from oncograph.errors import NothingToTest, some
+
+DRAWN_EDGES = 300
+
+
+@dataclass(frozen=True, repr=False)
+class StageModules(Result):
+    modules: pd.DataFrame
+    membership: pd.DataFrame
+    interactions: pd.DataFrame
+    seeds: pd.DataFrame
+    candidates: pd.DataFrame
+    """The genes that could have been seeds."""
+
+    def graph(self) -> list[Nodes | Edges]:
+        return [Nodes("Module", self.modules), Edges("IN_MODULE", self.membership)]
+
+    def figures(self) -> list[Figure]:
+        return [
+            NetworkDrawing(
+                name=f"module_{position}",
+                title=f"The module of {stage}",
+                caption=f"Up to {DRAWN_EDGES} interactions, those of selected genes first. Shared genes are in other "
+                "stages' modules too; point at one for its roles.",
+                table="interactions",
+                where={"module": stage},
+                top=DRAWN_EDGES,
+                nodes="membership",
+                color="role",
+            )
+            for position, stage in enumerate(self.modules["module"], 1)
+        ]
+
+    def findings(self) -> list[str]:
+        parts = (
+            f"{row.module} {row.size:,} genes from {row.seeds_in_module} selected"
+            + (f" (permuted labels: {row.permuted_size:,.0f})" if "permuted_size" in self.modules else "")
+            for row in self.modules.itertuples()
+        )
+        return [f"Giant components of the selected genes and their neighbours: {some(parts, 8)}."]
+
+    def caveats(self) -> list[str]:
+        return ["Any genes grow into a module rich in pathways. Test these with `pathway-network`, not with `ora`."]
+
+    def methods_text(self) -> str:
+        return "Each stage's module is the giant component of its selected genes and their direct interaction partners."
+
+
+@method(
+    citation="Aouiche, Chen and Shang (2019), BMC Bioinformatics 20(Suppl 7):194",
+    writes=("IN_MODULE",),
+    compared_with="R igraph 1.3.5",
+)
+def stage_modules(
+    seeds: Annotated[pd.DataFrame, TableOf("The stage-genes run.", table="seeds")],
+    interactions: Annotated[Network, NetworkFrom("The interaction network.")],
+    candidates: Annotated[pd.DataFrame | None, TableOf("", table="genes", of="seeds")] = None,
+) -> StageModules:
+    """Grow each stage's genes into a module of their interaction partners.
+
+    A member is `selected`, a `neighbour`, or a neighbour `shared` with another stage's module.
+    """
+    grower, seeds = Grower(interactions), seeds if "permutation" in seeds else seeds.assign(permutation=0)
+    grown = {
+        key: grower.grow(grower.positions(genes))
+        for key, genes in seeds.groupby(["permutation", "stage"], sort=False)["gene"]
+    }
+    parts, links = [], []
+    for (permutation, stage), members in grown.items():
+        if permutation == 0 and len(members):
+            genes = grower.genes[np.sort(members)]
+            chosen = genes.isin(seeds["gene"][(seeds["permutation"] == 0) & (seeds["stage"] == stage)])
+            parts.append(pd.DataFrame({"gene": genes, "module": stage, "selected": chosen}))
+            a, b = interactions.pairs(genes).T
+            link = pd.DataFrame({"gene_a": genes[a], "gene_b": genes[b], "module": stage})
+            links.append(link.iloc[np.argsort(-(chosen[a].astype(int) + chosen[b]), kind="stable")])
+    if not parts:
+        raise NothingToTest("no selected gene has a partner in the network.")
+
+    membership = pd.concat(parts, ignore_index=True)
+    own_role = membership["module"] + np.where(membership["selected"], " selected", " neighbour")
+    membership["stages"] = membership.groupby("gene")["module"].transform("size")
+    membership["role"] = np.select(
+        [membership["selected"], membership["stages"] > 1], ["selected", "shared"], "neighbour"
+    )
+    membership["roles"] = membership["gene"].map(own_role.groupby(membership["gene"]).agg(", ".join))
+    edges = pd.concat(links, ignore_index=True)
+    modules = membership.groupby("module", sort=False)["selected"].agg(size="size", seeds_in_module="sum")
+    modules["edges"] = edges["module"].value_counts()
+    if seeds["permutation"].any():
+        sizes = pd.Series({key: len(members) for key, members in grown.items() if key[0]})
+        modules["permuted_size"] = sizes.groupby(level=1).mean()
+    eligible = grower.genes if candidates is None else grower.genes.intersection(candidates["gene"])
+    return StageModules(
+        modules.reset_index(), membership.drop(columns="selected"), edges, seeds, pd.DataFrame({"gene": eligible})
+    )
