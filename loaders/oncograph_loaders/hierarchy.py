@@ -7,6 +7,8 @@ import pandas as pd
 
 from oncograph_loaders.tables import Hierarchy
 
+MOST_SKIPPED = 5
+
 
 def propagate(members: pd.DataFrame, parents: pd.DataFrame) -> pd.DataFrame:
     """Give `gene_set` and `gene` for every set and every ancestor of it. Cycles do no harm."""
@@ -29,7 +31,13 @@ def propagate(members: pd.DataFrame, parents: pd.DataFrame) -> pd.DataFrame:
 
 
 def links_among(hierarchy: Hierarchy, sets: Collection[str]) -> pd.DataFrame:
+    """Keep the links between these sets. In a plain tree, a parent that is not among them gives way to its own."""
     rows, account = hierarchy.rows, hierarchy.account
+    if "relation" not in rows:
+        above, parent = rows.drop_duplicates("child").set_index("child")["parent"], rows["parent"]
+        for _ in range(MOST_SKIPPED):
+            parent = parent.where(parent.isin(sets), parent.map(above)).fillna(parent)
+        rows = rows.assign(parent=parent)
     rows = account.drop(rows, ~(rows["child"].isin(sets) & rows["parent"].isin(sets)), "set without genes")
     distinct = rows.drop_duplicates()
     account.merged += len(rows) - len(distinct)

@@ -42,10 +42,16 @@ def network(axes: Axes, figure: spec.NetworkDrawing, rows: pd.DataFrame, tables:
         axes.annotate("", end, start, arrowprops=arrow, zorder=1)
 
     degree = np.bincount(pairs.ravel(), minlength=len(nodes))
-    colors = category_colors(nodes[figure.color]) if figure.color else {}
-    fill = [colors[str(name)] for name in nodes[figure.color]] if figure.color else BASE
-    x, y = places.T
-    axes.scatter(x, y, s=14 + 60 * degree / degree.max(), c=fill, edgecolors="white", linewidths=0.5, zorder=2)
+    categories = nodes[figure.color].astype(str) if figure.color else pd.Series("", nodes.index)
+    colors = category_colors(categories.str.split(", ").explode()) if figure.color else {"": BASE}
+    size = (14 + 60 * degree / degree.max()) * (2 if len(nodes) < 100 else 1)
+    for category, chosen in categories.groupby(categories).indices.items():
+        # A node of several categories, written with commas, is cut into slices.
+        for turn, name in enumerate(parts := category.split(", ")):
+            angles = np.linspace(turn, turn + 1, 20) * 2 * np.pi / len(parts)
+            wedge = [(0, 0), *zip(np.sin(angles), np.cos(angles), strict=True)] if len(parts) > 1 else "o"
+            x, y = places[chosen].T
+            axes.scatter(x, y, size[chosen], color=colors[name], marker=wedge, linewidths=0, zorder=2)  # type: ignore[arg-type]
     plots.legend(axes, plots.title_of(figure, figure.color or ""), colors)
     central = np.argsort(-degree, kind="stable")[:MOST_LABELS]
     labels = nodes[figure.label or nodes.columns[0]].iloc[central].map(lambda name: plots.shortened(str(name), 32))

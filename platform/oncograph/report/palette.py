@@ -10,7 +10,23 @@ ACCENT = "#c8442f"
 BASE = "#2f6db0"
 
 # Okabe and Ito's colours, which readers with any colour vision can tell apart, and then some more.
-_SERIES = (BASE, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6a3d9a", "#8c6d31", "#b5bd22", "#333333")
+_SERIES = (
+    BASE,
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#6a3d9a",
+    "#8c6d31",
+    "#b5bd22",
+    "#333333",
+    "#fb9a99",
+    "#1b9e9e",
+    "#cab2d6",
+    "#7f0000",
+    "#a6d854",
+)
 _R_COLORS = {
     "grey60": "#999999",
     "sienna3": "#cd6839",

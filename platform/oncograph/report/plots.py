@@ -61,13 +61,14 @@ def label_points(axes: Axes, points: Array, labels: "pd.Series[str]") -> None:
     places = (axes.transData + axes.transAxes.inverted()).transform(points) * (width, height)
     taken: list[tuple[float, float, float]] = []
     for point, (x, y), label in zip(points, places, labels.astype(str), strict=True):
-        length = 5 * len(label)
+        length = (5 if label.isupper() else 3.9) * len(label)
         for dx, dy in ((3, 2), (-3 - length, 2), (3, -9), (-3 - length, -9)):
             left, bottom = x + dx, y + dy
             clear = all(left > end or left + length < start or abs(bottom - level) > 8 for start, end, level in taken)
             if clear and left >= 0 and left + length <= width + 15:
                 taken.append((left, left + length, bottom))
-                axes.annotate(label, point, (dx, dy), textcoords="offset points", fontsize=7, zorder=9)
+                offset, side = ((dx, dy), "left") if dx > 0 else ((-3, dy), "right")
+                axes.annotate(label, point, offset, textcoords="offset points", ha=side, fontsize=7, zorder=9)
                 break
 
 
@@ -157,7 +158,7 @@ def boxes(axes: Axes, figure: spec.Boxes, rows: pd.DataFrame, tables: Tables) ->
     for position, (name, values) in enumerate(groups.items(), 1):
         spread = position + jitter.uniform(-0.2, 0.2, len(values))
         axes.plot(spread, values, "o", color=colors[name], ms=2.5, mew=0, alpha=0.7, rasterized=len(rows) > 200)
-    if sum(map(len, groups)) > 20:
+    if sum(map(len, groups)) > (20 if figure.panel else 70):
         axes.set_xticks(axes.get_xticks(), list(groups), rotation=35, ha="right")
     axes.set(xlabel=title_of(figure, figure.group), ylabel=title_of(figure, figure.value))
 

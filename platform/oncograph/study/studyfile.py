@@ -128,6 +128,9 @@ def read_study(path: Path) -> Study:
                 raise InputError(f"It needs a `{key}`.")
             if key == "method":
                 method = find_method(choice)
+                if len(traits) == 1 and "cohort" in method.options.model_fields:
+                    # The workspace may hold other studies' cohorts too.
+                    table.setdefault("cohort", next(iter(traits)))
                 options = validate(method.options, table, choice)
                 _check_names(method, dict(options), earlier, traits)
                 study.runs[name] = method, options
