@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from oncograph.study import knowledge
 from oncograph.study.cohorts import CohortView
 from oncograph.study.scope import Scope
 from oncograph_loaders.delimited import read_table
+from oncograph_loaders.formats.gwas import read_gwas
 from oncograph_loaders.traits import as_trait
 
 
@@ -103,10 +105,13 @@ class Inputs:
             return pd.concat([cohort.trait(trait, marker.kinds) for trait in dict.fromkeys(value)], axis=1)
         return cohort.trait(value, marker.kinds)
 
-    def _table_file(self, text: str) -> pd.DataFrame:
+    def _path(self, text: str) -> Path:
         if not (path := self.scope.file(text)):
             raise InputError(f"There is no file {text}. Check the path.")
-        table = read_table(path).reset_index(drop=True)
+        return path
+
+    def _table_file(self, text: str) -> pd.DataFrame:
+        table = read_table(self._path(text)).reset_index(drop=True)
         typed = {name: as_trait(cells) for name, cells in table.items()}
         return table.assign(**{str(name): values for name, values in typed.items() if values.dtype == float})
 
@@ -152,4 +157,6 @@ class Inputs:
                 return table
             case markers.TableFile():
                 return self._table_file(value)
+            case markers.GwasFile():
+                return read_gwas(self._path(value), self.options[f"{name}_trait"])
         raise NotImplementedError(type(marker))

@@ -184,6 +184,14 @@ class TableFile(Input):
     """A table in a user's file, with numbers parsed."""
 
 
+class GwasFile(Input):
+    """One trait's GWAS summary statistics in a user's file."""
+
+    def options(self, name: str, required: bool) -> Options:
+        trait = _optional(str, f"The {name}'s name, which picks its rows or columns in a file of several traits.")
+        return super().options(name, required) | {f"{name}_trait": trait}
+
+
 Expression = Annotated[pd.DataFrame, MatrixOf()]
 Covariates = Annotated[pd.DataFrame | None, TraitsOf("Clinical traits to adjust for.")]
 Seed = Annotated[int, option("Seed of the random draws.", ge=0)]
