@@ -192,6 +192,26 @@ class GwasFile(Input):
         return super().options(name, required) | {f"{name}_trait": trait}
 
 
+@dataclass(frozen=True)
+class ColumnsFile(Input):
+    """A user's file whose first columns are `columns`, with or without a header. Genes get their current symbols."""
+
+    columns: tuple[str, ...] = ()
+    text: tuple[str, ...] = ("gene", "regulator", "chromosome", "sample")
+    """The columns that hold no numbers."""
+
+
+@dataclass(frozen=True)
+class RunsFrom(Input):
+    """A list of `EarlierRun`: those named, or every current run of `methods`."""
+
+    methods: tuple[str, ...] = ()
+    value: ClassVar[Any] = list[str]
+
+    def options(self, name: str, required: bool) -> Options:
+        return _cohort_options() | super().options(name, False)
+
+
 Expression = Annotated[pd.DataFrame, MatrixOf()]
 Covariates = Annotated[pd.DataFrame | None, TraitsOf("Clinical traits to adjust for.")]
 Seed = Annotated[int, option("Seed of the random draws.", ge=0)]
