@@ -98,6 +98,12 @@ def million(folder, workspace, symbols, rng):
     a, b = distinct_pairs(MILLION, rng)
     edges = pd.DataFrame({"gene1": symbols[a], "gene2": symbols[b], "score": rng.integers(150, 1000, MILLION) / 1000})
     edges.to_csv(folder / "edges.csv", index=False)
+    # The peers come later and so find the server's code compiled; the first load gives ours the same.
+    time_python(folder, "", COMMAND.format("edges.csv"))
+    yield Row(
+        "Write 1 million interactions to a server just started", Timing(float((folder / "writer_seconds").read_text()))
+    )
+    workspace.delete("ppi")
     whole = time_python(folder, "", COMMAND.format("edges.csv"))
     ours = Timing(float((folder / "writer_seconds").read_text()))
     reading = time_python(folder, READ_SETUP, "knowledge.network(scope.Scope(project, project.folder), 'ppi')")
@@ -110,7 +116,7 @@ def million(folder, workspace, symbols, rng):
     imports = workspace.path / "neo4j" / "import"
     imports.mkdir(exist_ok=True)
     shutil.copy(folder / "edges.csv", imports)
-    job, note = "Write 1 million interactions", "the peer finds the genes in place, on a warmer server"
+    job, note = "The same, to a warm server", "the peer finds the genes in place"
     yield Row(job, ours, "`LOAD CSV` with `MERGE`", timing(lambda: workspace.cypher(LOAD_CSV, write=True)), note)
     clear()
     yield Row(

@@ -5,7 +5,7 @@ COPY pyproject.toml README.md LICENSE ./
 COPY loaders loaders
 COPY queries queries
 COPY platform platform
-RUN python -m venv /opt/oncograph && /opt/oncograph/bin/pip install --no-cache-dir .
+RUN python -m venv /opt/oncograph && /opt/oncograph/bin/pip install --no-cache-dir '.[dask]'
 
 FROM python:3.12-slim-bookworm
 COPY --from=build /opt/oncograph /opt/oncograph

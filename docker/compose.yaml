@@ -27,7 +27,7 @@ services:
       start_period: 30s
 
   oncograph:
-    build:
+    build: &image
       context: ..
       dockerfile: docker/Dockerfile
     profiles: [command]
@@ -41,6 +41,21 @@ services:
     volumes:
       - workspace:/workspace
       - ${ONCOGRAPH_DATA:-./data}:/data
+
+  # docker compose -f docker/compose.yaml --profile cluster up -d
+  # Then add --scheduler tcp://scheduler:8786 to `run` or `analyze`. Dask has no login, so it publishes no port.
+  scheduler:
+    build: *image
+    profiles: [cluster]
+    entrypoint: [dask, scheduler, --no-dashboard]
+
+  worker:
+    build: *image
+    profiles: [cluster]
+    depends_on: [scheduler]
+    entrypoint: [dask, worker, "tcp://scheduler:8786", --no-dashboard]
+    deploy:
+      replicas: 2
 
 volumes:
   graph:

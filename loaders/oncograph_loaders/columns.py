@@ -18,6 +18,7 @@ from oncograph_loaders.genes.species import HUMAN, STRAINS, one_species
 from oncograph_loaders.text import open_binary, read_bytes, read_lines
 
 BLOCK_BYTES = 16 * 2**20
+MAX_ROWS = 60_000_000
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -98,6 +99,11 @@ class BulkFile:
         for table in self._blocks(columns, numbers):
             account.read += len(table)
             tables.append(table.filter(keep(table)) if keep else table)
+            if sum(map(len, tables)) > MAX_ROWS:
+                raise InputError(
+                    f"{self.path} has more than {MAX_ROWS:,} rows to keep, which is the limit. "
+                    "Take the file of one species, or set --min-score."
+                )
         if not account.read:
             raise InputError(f"{self.path} holds no rows of data.")
         rows = pa.concat_tables(tables).to_pandas().set_index("line")

@@ -17,7 +17,7 @@ from oncograph.server.local import LocalServer
 _MANIFEST = "oncograph-backup.json"
 # The system database is left out: it holds only the login, and a restored workspace gets a new one.
 _GRAPH = ("neo4j/data/databases/neo4j/", "neo4j/data/transactions/neo4j/")
-_FILES = ("store/", "figures/", "report.html")
+_FILES = ("store/", "figures/", "reports/", "report.html")
 
 
 def write_backup(server: LocalServer, path: Path) -> None:

@@ -87,7 +87,9 @@ def stage_modules(
             parts.append(pd.DataFrame({"gene": genes, "module": stage, "selected": chosen}))
             a, b = interactions.pairs(genes).T
             link = pd.DataFrame({"gene_a": genes[a], "gene_b": genes[b], "module": stage})
-            links.append(link.iloc[np.argsort(-(chosen[a].astype(int) + chosen[b]), kind="stable")])
+            # First the edges of selected genes, led by those that join them to one another.
+            ties = np.bincount(np.append(a[chosen[b]], b[chosen[a]]), minlength=len(genes)) + len(genes) * chosen
+            links.append(link.iloc[np.lexsort((-np.minimum(ties[a], ties[b]), ~(chosen[a] | chosen[b])))])
     if not parts:
         raise NothingToTest("no selected gene has a partner in the network.")
 

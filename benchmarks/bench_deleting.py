@@ -1,0 +1,25 @@
+"""Deleting a source of 5 million edges from a server with a small heap."""
+
+import os
+
+import numpy as np
+import pandas as pd
+
+import oncograph
+from bench_loading import GENES, distinct_pairs, timing
+from harness import Row
+from oncograph.server.local import LocalServer
+
+
+def rows(folder):
+    names, (a, b) = np.array([f"G{i}" for i in range(GENES)]), distinct_pairs(5_000_000, np.random.default_rng(0))
+    pd.DataFrame({"gene1": names[a], "gene2": names[b]}).to_csv(folder / "edges.csv", index=False)
+    os.environ["ONCOGRAPH_HEAP"] = "512m"
+    try:
+        with oncograph.open(folder / "workspace") as workspace:
+            workspace.load("interactions", folder / "edges.csv", name="ppi", taxon=1)
+            yield Row("Delete 5 million interactions on a 512 MB heap", timing(lambda: workspace.delete("ppi")))
+            assert workspace.cypher("MATCH ()-[r]->() RETURN count(r) AS edges")["edges"][0] == 0
+    finally:
+        del os.environ["ONCOGRAPH_HEAP"]
+        LocalServer(folder / "workspace").stop()
