@@ -10,6 +10,7 @@ from oncograph_loaders.errors import InputError, some, unknown
 from oncograph_loaders.text import open_binary, plain_name, read_lines
 
 LARGE_BYTES = 20 * 2**20
+NAME_ONE = "Name one with --exposure-trait or --outcome-trait."
 MISSING = ("", ".", "-", "NA", "N/A", "#N/A", "#NA", "NAN", "NULL")
 SPELLINGS = {
     "snp": ("snp", "rsid", "rsids", "variant_id", "variant", "markername", "marker", "snpid", "id"),
@@ -38,9 +39,7 @@ def _find_columns(header: list[str], path: Path, trait: str | None) -> dict[str,
     if not found.keys() & {"beta", "odds_ratio"}:
         errors = {column: error for column in header if (error := find_column(header, f"{column}se"))}
         if errors and trait is None and len(errors) > 1:
-            raise InputError(
-                f"{path} holds several traits: {some(errors)}. Name one with --exposure-trait or --outcome-trait."
-            )
+            raise InputError(f"{path} holds several traits: {some(errors)}. {NAME_ONE}")
         if errors:
             if not (column := find_column(errors, trait or next(iter(errors)))):
                 raise unknown(f"trait of {path}", str(trait), errors)
@@ -114,9 +113,7 @@ def read_gwas(path: Path, trait: str | None = None) -> pd.DataFrame:
         if labels.nunique() == 1:
             name = trait or labels.iloc[0] or name
         elif trait is None or trait not in set(labels):
-            raise InputError(
-                f"{path} holds several traits: {some(labels.unique())}. Name one with --exposure-trait or --outcome-trait."
-            )
+            raise InputError(f"{path} holds several traits: {some(labels.unique())}. {NAME_ONE}")
         else:
             table = table[labels == trait]
     table = table[[column for column in SPELLINGS if column in table]].reset_index(drop=True)
