@@ -13,8 +13,9 @@ from oncograph.errors import InputError, NothingToTest, some
 from oncograph.graph.entry import Entry
 from oncograph.study import knowledge
 from oncograph.study.cohorts import CohortView
+from oncograph.study.earlier_runs import earlier_runs
 from oncograph.study.scope import Scope
-from oncograph_loaders.delimited import read_table
+from oncograph_loaders.delimited import read_table, require_numbers
 from oncograph_loaders.formats.gwas import read_gwas
 from oncograph_loaders.traits import as_trait
 
@@ -110,6 +111,19 @@ class Inputs:
             raise InputError(f"There is no file {text}. Check the path.")
         return path
 
+    def _columns_file(self, path: Path, marker: markers.ColumnsFile) -> pd.DataFrame:
+        table, names = read_table(path, header=False), list(marker.columns)
+        if table.shape[1] < len(names):
+            raise InputError(f"{path} has too few columns. It needs, in this order: {', '.join(names)}.")
+        table, numeric = table.iloc[:, : len(names)].set_axis(names, axis=1), [n for n in names if n not in marker.text]
+        has_header = pd.to_numeric(table[numeric].iloc[0], errors="coerce").isna().all()
+        table = table[1:] if has_header else table
+        genes = [name for name in names if name in ("gene", "regulator")]
+        return table.assign(
+            **{name: require_numbers(table[name], path) for name in numeric},
+            **{name: table[name].map(self.scope.resolver.symbols(table[name].unique())) for name in genes},
+        ).reset_index(drop=True)
+
     def _table_file(self, text: str) -> pd.DataFrame:
         table = read_table(self._path(text)).reset_index(drop=True)
         typed = {name: as_trait(cells) for name, cells in table.items()}
@@ -130,6 +144,8 @@ class Inputs:
                 return self.cohort.counts(self.options["layer"])
             case markers.TraitOf():
                 return self._traits(name, marker)
+            case markers.RunsFrom():
+                return earlier_runs(scope, value, marker.methods, self.cohort.entry.name)
             case _ if not value:
                 return None
             case markers.LayerOf():
@@ -155,6 +171,8 @@ class Inputs:
                 table = scope.table(value, marker.table)
                 table.attrs["chosen_by"] = scope.traits_behind([scope.entries[value]], self.options.get("cohort"))
                 return table
+            case markers.ColumnsFile():
+                return self._columns_file(self._path(value), marker)
             case markers.TableFile():
                 return self._table_file(value)
             case markers.GwasFile():

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from oncograph import progress
 from oncograph.analytics.common.resampling import executing_with, on_threads
+from oncograph.analytics.core.inputs import RunsFrom
 from oncograph.analytics.core.method import Method
 from oncograph.analytics.core.result import Edges, Result, Untested
 from oncograph.errors import InputError, NothingToTest
@@ -20,6 +21,7 @@ from oncograph.files import checksum, digest
 from oncograph.graph.entry import Entry
 from oncograph.study.checkpoints import Checkpoints
 from oncograph.study.cluster import cluster
+from oncograph.study.earlier_runs import readable
 from oncograph.study.inputs import Inputs
 from oncograph.study.project import Project, Request, ancestors
 from oncograph.study.scope import Scope
@@ -39,6 +41,15 @@ def _is_current(project: Project, run: Entry, entries: dict[str, Entry]) -> bool
     )
 
 
+def _misses_runs(method: Method, run: Entry, entries: dict[str, Entry]) -> bool:
+    """Tell whether a run that weighs all others has been overtaken by a new one."""
+    return any(
+        set(readable(entries, marker.methods, run.details["parameters"]["cohort"])) - set(run.inputs)
+        for name, marker in method.inputs.items()
+        if isinstance(marker, RunsFrom) and not run.request[name]
+    )
+
+
 def _details(method: Method, result: Result, inputs: Inputs, seconds: float) -> dict[str, Any]:
     values, activity = result.values(), result.tables().get("activity")
     features = {} if activity is None or activity.columns[0] == "gene" else inputs.scope.nodes[activity.columns[0]]
@@ -52,6 +63,7 @@ def _details(method: Method, result: Result, inputs: Inputs, seconds: float) -> 
         "citation": method.citation,
         "figures": [{"kind": type(figure).__name__, **asdict(figure)} for figure in result.figures()],
         "edge_rules": {part.type: part.rule for part in result.graph() if isinstance(part, Edges)},
+        "weighs_runs": any(isinstance(marker, RunsFrom) for marker in method.inputs.values()),
         "traits_read": inputs.scope.traits,
         "activity_nodes": {}
         if activity is None
@@ -79,7 +91,7 @@ def analyze(project: Project, method: Method, options: BaseModel, request: Reque
     entries = project.entries()
     old = entries.get(request.name)
     is_rerun = old is not None and (old.method, old.request) == (method.name, asked)
-    if old and is_rerun and _is_current(project, old, entries):
+    if old and is_rerun and _is_current(project, old, entries) and not _misses_runs(method, old, entries):
         return old, False
     request.check_free(old, "run", is_rerun)
 
