@@ -34,6 +34,7 @@ class CohortView:
             self.samples = self.samples[self.samples.isin(wanted)]
         for condition in where or ():
             self._restrict(*split_condition(condition))
+        scope.know("sample", "Sample", name, self.samples)
 
     @cached_property
     def _clinical(self) -> pd.DataFrame:
@@ -69,6 +70,7 @@ class CohortView:
         if not (kept := matrix.columns.isin(self.samples)).any():
             raise InputError(f"'{name}' has none of the chosen samples of '{self.entry.name}'.")
         matrix.attrs["layer"] = name
+        self.scope.layers.append(f"{self.entry.name}/{name}")
         return matrix.loc[:, kept]
 
     def counts(self, layer: str) -> pd.DataFrame | None:

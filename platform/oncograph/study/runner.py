@@ -16,7 +16,7 @@ from oncograph.analytics.common.resampling import executing_with, on_threads
 from oncograph.analytics.core.inputs import RunsFrom
 from oncograph.analytics.core.method import Method
 from oncograph.analytics.core.result import Edges, Result, Untested
-from oncograph.errors import InputError, NothingToTest
+from oncograph.errors import InputError, NothingToTest, some
 from oncograph.files import checksum, digest
 from oncograph.graph.entry import Entry
 from oncograph.study.checkpoints import Checkpoints
@@ -53,11 +53,18 @@ def _misses_runs(method: Method, run: Entry, entries: dict[str, Entry]) -> bool:
 def _details(method: Method, result: Result, inputs: Inputs, seconds: float) -> dict[str, Any]:
     values, activity = result.values(), result.tables().get("activity")
     features = {} if activity is None or activity.columns[0] == "gene" else inputs.scope.nodes[activity.columns[0]]
+    findings, circular = result.findings(), inputs.scope.circular_traits()
+    if circular and not isinstance(result, Untested):
+        findings[0] = f"Descriptive only: {findings[0]}"
+        inputs.scope.caveats.append(
+            f"The subtypes of {some(circular)} were found in the same data, so differences between them are certain "
+            "and the p-values descriptive. The test that counts is one in another layer or cohort."
+        )
     return {
         "parameters": inputs.options
         | {name: value for name, value in values.items() if inputs.options.get(name, 0) is None},
         "values": values,
-        "findings": result.findings(),
+        "findings": findings,
         "caveats": [*result.caveats(), *inputs.scope.caveats],
         "methods_text": result.methods_text(),
         "citation": method.citation,
@@ -65,6 +72,7 @@ def _details(method: Method, result: Result, inputs: Inputs, seconds: float) -> 
         "edge_rules": {part.type: part.rule for part in result.graph() if isinstance(part, Edges)},
         "weighs_runs": any(isinstance(marker, RunsFrom) for marker in method.inputs.values()),
         "traits_read": inputs.scope.traits,
+        "layers_read": inputs.scope.layers,
         "activity_nodes": {}
         if activity is None
         else {name: features[name] for name in activity.iloc[:, 0] if name in features},

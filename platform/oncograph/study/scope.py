@@ -24,6 +24,8 @@ class Scope:
         self.nodes: dict[str, dict[str, str]] = defaultdict(dict)
         self.traits: list[str] = []
         """The traits that it read, as COHORT/TRAIT."""
+        self.layers: list[str] = []
+        """The layers that it read, as COHORT/LAYER."""
         self.caveats: list[str] = []
 
     @property
@@ -56,6 +58,17 @@ class Scope:
         earlier = (entry for run in runs for entry in ancestors(run, self.entries))
         read = {trait.partition("/") for entry in earlier for trait in entry.details.get("traits_read", ())}
         return sorted(name for owner, _, name in read if owner == cohort)
+
+    def circular_traits(self) -> list[str]:
+        """List the runs read as traits whose subtypes were found in the very layers that this run read."""
+
+        def sources(run: Entry) -> set[str]:
+            return {layer for entry in ancestors(run, self.entries) for layer in entry.details.get("layers_read", ())}
+
+        made_by_runs = [self.used[name] for layer in self.layers if (name := layer.partition("/")[2]) in self.used]
+        layers = set(self.layers).union(*map(sources, made_by_runs))
+        traits = dict.fromkeys(trait.partition("/")[2] for trait in self.traits)
+        return [name for name in traits if name in self.used and sources(self.used[name]) & layers]
 
     def file(self, text: str) -> Path | None:
         """Give the file that `text` names, if there is one, and record its checksum."""

@@ -33,8 +33,11 @@ def to_fragment(run: str, parts: Sequence[Nodes | Edges], scope: Scope) -> Fragm
         kind = _kind(str(end.name))
         return references(end, lambda name: reference("Run", run) if kind == "run" else scope.nodes[kind][name])
 
+    circular = scope.circular_traits()
     for part in edges:
         table = part.table
+        if circular and table.columns[1] == "trait":
+            table = table.assign(descriptive=table["trait"].isin(circular) | table.get("descriptive", False))
         fragment.edges.append(EdgeBatch(part.type, refer(table.iloc[:, 0]), refer(table.iloc[:, 1]), table.iloc[:, 2:]))
     used = [entry.node for entry in scope.used.values()]
     fragment.edges.append(EdgeBatch("USED", pd.Categorical([reference("Run", run)] * len(used)), pd.Categorical(used)))
