@@ -1,0 +1,3 @@
+"""Networks that differ between groups of patients, or that copy number drives."""
+
+METHODS = ("dingo", "epoc")

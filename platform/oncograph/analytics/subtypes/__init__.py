@@ -1,0 +1,3 @@
+"""Patient subtypes from several omics layers."""
+
+METHODS = ("snf", "wsnf", "csprv")
