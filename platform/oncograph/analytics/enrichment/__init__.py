@@ -1,3 +1,3 @@
 """Gene sets that stand out in a list, a ranking or a network."""
 
-METHODS = ("ora",)
+METHODS = ("ora", "gsea", "ssgsea")

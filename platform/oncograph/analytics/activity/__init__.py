@@ -1,0 +1,3 @@
+"""The activity of regulators, read from their targets."""
+
+METHODS = ("viper", "marina")

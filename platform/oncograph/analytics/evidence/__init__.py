@@ -1,0 +1,3 @@
+"""What several runs say together."""
+
+METHODS = ("candidates",)

@@ -1,0 +1,186 @@
+"""One ranked list of genes for a trait, from the evidence of earlier runs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import pandas as pd
+
+from oncograph.analytics.common import tables
+from oncograph.analytics.common.multiple_testing import fdr
+from oncograph.analytics.core.data import Network
+from oncograph.analytics.core.figures import Figure, Sheets
+from oncograph.analytics.core.inputs import GENE_LIST, GenesFrom, MaxFdr, NetworkFrom, RunsFrom, TraitOf, option
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.analytics.core.runs import EarlierRun
+from oncograph.analytics.evidence import lines
+from oncograph.analytics.evidence.lines import LINES, trait_of
+from oncograph.errors import InputError, some
+
+RULE = "replicated genes first, then by the number of lines of evidence, then by the lowest p-value for the trait"
+MOST_GRAPH_EDGES = 500
+
+
+@dataclass(frozen=True, repr=False)
+class Candidates(Result):
+    genes: pd.DataFrame
+    evidence: pd.DataFrame
+    sheets: pd.DataFrame
+    trait: str
+    tests: int
+    tested_in: str
+    max_fdr: float
+    notes: tuple[str, ...]
+
+    def graph(self) -> list[Nodes | Edges]:
+        edges = self.genes[:MOST_GRAPH_EDGES].assign(trait=self.trait)
+        columns = ["gene", "trait", "rank", "replicated", "lines", "evidence", "runs", "p_value", "fdr"]
+        return [Edges("CANDIDATE_FOR", edges[columns], f"the first {MOST_GRAPH_EDGES}")]
+
+    def figures(self) -> list[Figure]:
+        caption = f"Ranked {RULE}. Each row names the run that it comes from."
+        title = f"Evidence on the top candidates for {self.trait}"
+        return [Sheets(name="evidence", title=title, caption=caption, table="sheets", panel="candidate")]
+
+    def findings(self) -> list[str]:
+        if self.genes.empty:
+            return [
+                f"No candidate for {self.trait}: none of {count(self.tests, 'test')} in {self.tested_in} is selected "
+                f"at FDR < {self.max_fdr} over them all."
+            ]
+        best = some((f"{row.gene} ({count(row.lines, 'line')})" for row in self.genes[:8].itertuples()), 8)
+        return [
+            f"{count(len(self.genes), 'candidate')} for {self.trait}, of which {self.genes['replicated'].sum():,} "
+            f"replicated in another cohort. The best supported: {best}."
+        ]
+
+    def caveats(self) -> list[str]:
+        return list(self.notes)
+
+    def methods_text(self) -> str:
+        return (
+            f"Candidates for {self.trait} were the genes selected in {self.tested_in} at FDR < {self.max_fdr} over all "
+            f"{self.tests:,} tests. They were ranked {RULE}. The lines, each counted once, were: {', '.join(LINES)}. "
+            "Replication required the same direction in a cohort with other samples, at the same FDR over the "
+            "candidates tested there. Tests of genes that had been chosen by the same trait did not count."
+        )
+
+
+def _evidence(
+    runs: Sequence[EarlierRun], found: pd.DataFrame, names: Sequence[str], related: Sequence[str], max_fdr: float
+) -> Iterator[pd.DataFrame]:
+    """`names` are the trait's own name, then those that it has in other cohorts."""
+    trait, finders = names[0], [run for run in runs if run.name in set(found["run"])]
+    following = lines.following_modules(runs, trait, max_fdr)
+    for run in runs:
+        tests, own = lines.screened(run), run.other_cohort is None
+        if tests is not None and not own and trait_of(run).casefold() in map(str.casefold, names):
+            yield lines.from_replication(run, tests, found, finders, max_fdr)
+        elif tests is not None and own and (run.method == "survival" or trait_of(run) in (trait, *related)):
+            yield lines.from_screen(run, tests[tests["gene"].isin(found["gene"])], trait, max_fdr)
+        elif own and trait_of(run) in (trait, *related):
+            yield from lines.from_markers(run)
+        yield from lines.from_modules(run, following)
+
+
+def _ranked(found: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
+    counted = evidence[evidence["not_counted"] == ""]
+    by_line, by_run = (counted.drop_duplicates(["gene", name]).groupby("gene")[name] for name in ("line", "run"))
+    genes = found.sort_values("p_value", kind="stable").drop_duplicates("gene").set_index("gene")
+    genes = genes.assign(
+        replicated=genes.index.isin(counted["gene"][counted["line"] == "replication"]),
+        lines=by_line.size().reindex(genes.index),
+        direction=genes["sign"].map({1: "up", -1: "down", 0: ""}),
+        evidence=by_line.agg(", ".join).reindex(genes.index),
+        runs=by_run.agg(lambda names: ", ".join(filter(None, names))).reindex(genes.index),
+    )
+    genes = genes.reset_index().sort_values(
+        ["replicated", "lines", "p_value", "gene"], ascending=[False, False, True, True], ignore_index=True
+    )
+    columns = ["gene", "rank", "replicated", "lines", "evidence", "measure", "direction", "p_value", "fdr", "runs"]
+    return genes.assign(rank=genes.index + 1)[columns]
+
+
+def _sheets(genes: pd.DataFrame, evidence: pd.DataFrame) -> pd.DataFrame:
+    titles = {
+        row.gene: f"{row.rank}. {row.gene}: {count(row.lines, 'line')} of evidence{', replicated' * row.replicated}"
+        for row in genes.itertuples()
+    }
+    shown = evidence[evidence["gene"].isin(titles)]
+    notes = [reason and f"Not counted ({reason})" for reason in shown["not_counted"]]
+    return shown.assign(candidate=shown["gene"].map(titles), note=notes)[
+        ["candidate", "line", "finding", "run", "note"]
+    ]
+
+
+def _caveats(genes: pd.DataFrame, evidence: pd.DataFrame, trait: str) -> tuple[str, ...]:
+    notes = {
+        "Lines of evidence from one cohort are not independent, so their number is an order and no probability.": True,
+        f"No other cohort was tested for {trait}, so nothing is replicated. Run the same screen there.": (
+            "replication" not in set(evidence["line"])
+        ),
+    }
+    void = evidence.groupby("run")["not_counted"].agg(lambda reasons: reasons.iloc[0] * (reasons.nunique() == 1))
+    notes |= {f"The run {run} does not count ({reason}).": bool(reason) for run, reason in void.items()}
+    return tuple(note for note, applies in notes.items() if applies and len(genes))
+
+
+@method(
+    citation="Benjamini and Hochberg (1995), Journal of the Royal Statistical Society B 57:289",
+    writes=("CANDIDATE_FOR",),
+)
+def candidates(
+    trait: Annotated[
+        pd.Series | pd.DataFrame | str, TraitOf("The trait.", kinds=("numeric", "ordered", "unordered", "survival"))
+    ],
+    runs: Annotated[Sequence[EarlierRun], RunsFrom("The runs to weigh. Default: all that it can read.", lines.READ)],
+    interactions: Annotated[Network | None, NetworkFrom("A network in which to look for linked candidates.")] = None,
+    cancer_genes: Annotated[Sequence[str] | None, GenesFrom(f"Known cancer genes: {GENE_LIST}.")] = None,
+    *,
+    related: Annotated[list[str] | None, option("Other traits whose screens lend support, besides survival.")] = None,
+    also_named: Annotated[list[str] | None, option("The trait's names in other cohorts, where they differ.")] = None,
+    sheets: Annotated[int, option("Number of top genes that get an evidence sheet.", ge=1)] = 20,
+    max_fdr: MaxFdr = 0.05,
+) -> Candidates:
+    """Rank the genes for a trait by all the evidence of earlier runs.
+
+    A candidate is significant for the trait in this cohort. Replicated ones come first, then those with more lines of
+    evidence, then those with lower p-values. Circular evidence, and a second test of the same samples, do not count.
+    """
+    name = trait if isinstance(trait, str) else tables.trait_name(trait)
+    direct = {
+        run.name: screen
+        for run in runs
+        if run.other_cohort is None and trait_of(run) == name and name not in run.chosen_by
+        if (screen := lines.screened(run)) is not None
+    }
+    if not direct:
+        raise InputError(
+            f"No run tests genes against {name} in this cohort, other than genes that were chosen by it. "
+            f"Run one of {', '.join(lines.SCREENS)} first."
+        )
+    tests = pd.concat(direct.values(), ignore_index=True)
+    tests["fdr"] = tests["fdr"].clip(lower=fdr(tests["p_value"]))
+    found = tests[tests["selected"] & (tests["fdr"] < max_fdr)]
+    chosen = list(found["gene"].unique())
+
+    parts = list(_evidence(runs, found, [name, *(also_named or ())], related or (), max_fdr))
+    if interactions is not None and chosen:
+        parts.append(lines.from_interactions(interactions, chosen, list(tests["gene"].unique()), max_fdr))
+    parts.append(lines.rows(list(cancer_genes or ()), "cancer gene", "", "Listed as a known cancer gene"))
+    evidence = pd.concat([part.astype(str) for part in parts]).loc[lambda table: table["gene"].isin(chosen)]
+    evidence = evidence.sort_values("line", key=lambda line: line.map(LINES.index), kind="stable")
+    genes = _ranked(found, evidence)
+    rank = genes.set_index("gene")["rank"]
+    evidence = evidence.sort_values("gene", key=lambda gene: gene.map(rank), kind="stable", ignore_index=True)
+    return Candidates(
+        genes,
+        evidence,
+        _sheets(genes[:sheets], evidence),
+        name,
+        len(tests),
+        ", ".join(direct),
+        max_fdr,
+        _caveats(genes, evidence, name),
+    )
