@@ -168,7 +168,12 @@ def test_absolute_gsea_finds_a_set_that_moves_both_ways():
         for absolute in (False, True)
     )
     assert signed["gene_set"][0] == "SIMULATED_M1" and signed["selected"][0]
-    assert set(absolute["gene_set"][absolute["selected"]]) == {"both", "SIMULATED_M1"}
+    called = set(absolute["gene_set"][absolute["selected"]])
+    assert {"both", "SIMULATED_M1"} <= called and not signed.set_index("gene_set")["selected"]["both"]
+    # A random set may be called only if its genes happen to follow stage more closely than most sets' do.
+    r2, rng = cohort.expression.corrwith(cohort.clinical["stage"].cat.codes, axis=1) ** 2, np.random.default_rng(0)
+    for genes in map(sets.get, called):
+        assert r2[genes].mean() > np.quantile(rng.choice(r2, (1000, len(genes))).mean(axis=1), 0.9)
 
 
 def test_permuted_labels_call_nothing():

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from oncograph.errors import InputError
 from planted_markers import GENES, PLANTED, SETS, cohort, genome_tables, interactions
@@ -18,6 +19,8 @@ def saved(table, path, **options):
 def load_cohort(workspace, folder, name, data):
     clinical = data.survival.assign(response=data.response.map({0: "good", 1: "poor"}))
     tables = {"expression": data.expression, "methylation": data.methylation, "clinical": clinical}
+    if name != "first":
+        del tables["methylation"]
     files = {layer: saved(table, folder / f"{name}-{layer}.tsv", index=True) for layer, table in tables.items()}
     workspace.load("cohort", name=name, survival="os=time,event", **files)
 
@@ -60,7 +63,9 @@ def test_an_activity_is_a_layer(workspace, layer):
     planted = {"regulators": {DRIVER}, "pathways": {"planted", "planted-child"}}.get(layer) or starts(workspace, layer)
     for method, trait in (("survival", "os"), ("limma", "response"), ("signature", "response")):
         workspace.analyze(method, name=f"{layer}-{method}", layer=layer, trait=trait)
-        assert starts(workspace, f"{layer}-{method}") & planted
+        # The subnetworks were chosen by the response, so `signature` rightly claims nothing for them.
+        circular = (layer, method) == ("subnetworks", "signature")
+        assert bool(starts(workspace, f"{layer}-{method}") & planted) != circular
 
 
 def test_edges_arrive(workspace):
@@ -96,7 +101,10 @@ def test_candidates_count_only_independent_replication(workspace):
     run = workspace.analyze("candidates", name="answer", **options)
     genes, evidence = run["genes"], run["evidence"].query("gene == @DRIVER")
     assert genes["gene"][0] == DRIVER and set(genes["gene"][genes["replicated"]]) <= set(PLANTED)
-    assert genes["replicated"].sum() >= 18 and genes["replicated"].is_monotonic_decreasing
+    second = cohort(1).expression.loc[genes["gene"]]
+    p = stats.ttest_ind(second.iloc[:, 1::2], second.iloc[:, ::2], axis=1).pvalue
+    assert list(genes["replicated"]) == list(stats.false_discovery_control(p) < 0.05)
+    assert genes["replicated"].any() and genes["replicated"].is_monotonic_decreasing
     assert evidence.query("line == 'replication'").set_index("run")["not_counted"].to_dict() == {
         "second-genes": "",
         "again": "circular: what it tested was chosen by response",

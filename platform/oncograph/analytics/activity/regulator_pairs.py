@@ -16,9 +16,11 @@ from oncograph.analytics.core.data import Array
 REMOVALS = 1000
 SHADOW_P = 0.01
 FEWEST_SHADOWED = 11
+EXTRAPOLATED_P = 0.001
+"""Lower p-values are too uncertain to compare, so the analytic NES decides between them."""
 
 Tester = Callable[[Regulons], pd.DataFrame]
-"""Gives `nes` and `p_value` by regulon."""
+"""Gives `nes`, `p_value` and `analytic_nes` by regulon."""
 
 
 def _strength(signed: Array, unsigned: Array, weight: Array) -> Array:
@@ -86,10 +88,15 @@ def synergies(
     pairs, shared = pairs[shared >= min_targets], shared[shared >= min_targets]
     a, b = leaders["gene"].to_numpy()[pairs.T]
     table = pd.DataFrame({"regulator_a": a, "regulator_b": b, "shared": shared, "nes": 0.0, "common_p_value": 1.0})
+    better = np.zeros(len(pairs), bool)
     if len(pairs):
         common = _from_dense(list(a + b), regulons.genes, mode[pairs].mean(axis=1), weight[pairs].prod(axis=1))
-        table[["nes", "common_p_value"]] = test(common)[["nes", "p_value"]].to_numpy()
-    better = table["common_p_value"].to_numpy() < leaders["p_value"].to_numpy()[pairs].min(axis=1)
+        nes, common_p, analytic = test(common)[["nes", "p_value", "analytic_nes"]].to_numpy().T
+        table = table.assign(nes=nes, common_p_value=common_p)
+        stronger = analytic > leaders["analytic_nes"].abs().to_numpy()[pairs].max(axis=1)
+        better = np.where(
+            common_p < EXTRAPOLATED_P, stronger, common_p < leaders["p_value"].to_numpy()[pairs].min(axis=1)
+        )
     signed, unsigned = (part[:, 0] for part in gene_scores(scores[None]))
     jobs = list(_unions(pairs[better], mode, weight))
     p = np.ravel(map_parts(_removal_p, jobs, signed, unsigned, seed, label="Synergy"))

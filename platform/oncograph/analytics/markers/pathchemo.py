@@ -30,6 +30,8 @@ from oncograph.analytics.markers.pathway_markers import (
 )
 from oncograph.errors import InputError, some
 
+CLEAR_P = 0.01
+
 
 @dataclass(frozen=True, repr=False)
 class Pathchemo(PathwayMarkers):
@@ -80,15 +82,20 @@ class Pathchemo(PathwayMarkers):
 def _composite(
     signature: GeneSignature, gene_sets: GeneSets, min_size: int, max_size: int, permutations: int, seed: int
 ) -> pd.DataFrame:
-    """Keep the better version of each pathway, at twice its p-value."""
+    """Give each pathway twice the lower p-value of its two versions.
+
+    A shift in one direction is absolute enrichment too, but only the signed activity then tells patients apart.
+    So the signed version is kept wherever it is clearly enriched.
+    """
     signature = signature.among(signature.scores.index.isin(gene_sets.members["gene"]))
     sets = SetMatrix.of(gene_sets, signature.scores.index, min_size, max_size)
     both = pd.concat(
         enrich(signature, sets, version == "absolute", permutations, seed, summed=True).assign(version=version)
         for version in VERSIONS
     )
-    best = both.sort_values("p_value", kind="stable").drop_duplicates("gene_set", ignore_index=True)
-    p = (2 * best["p_value"]).clip(upper=1)
+    preference = both["p_value"].mask((both["version"] == "signed") & (both["p_value"] < CLEAR_P), 0)
+    best = both.iloc[np.argsort(preference.to_numpy(), kind="stable")].drop_duplicates("gene_set", ignore_index=True)
+    p = (2 * best["gene_set"].map(both.groupby("gene_set")["p_value"].min())).clip(upper=1)
     return best.assign(p_value=p, fdr=fdr(p)).drop(columns="es")
 
 
