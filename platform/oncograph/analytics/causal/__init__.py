@@ -1,0 +1,3 @@
+"""From association to direction."""
+
+METHODS = ("ida", "bayes-net", "sygnal", "intrinsic", "tci", "mendelian")

@@ -1,0 +1,298 @@
+"""Chains from an alteration through a regulator to a module and an outcome, in the style of SYGNAL."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+
+from oncograph.analytics.causal.alterations import alteration_matrix, described
+from oncograph.analytics.causal.influences import HYPOTHESES, KINDS, drawing, influence_edges
+from oncograph.analytics.causal.orienting import carrier_tests, orient
+from oncograph.analytics.common import tables
+from oncograph.analytics.common.correlation import correlation_p, unit_rows
+from oncograph.analytics.common.cox import cox_screen
+from oncograph.analytics.common.eigengenes import eigengene, module_eigengenes
+from oncograph.analytics.common.kaplan_meier import check_survival
+from oncograph.analytics.common.multiple_testing import fdr
+from oncograph.analytics.common.overlap import hypergeometric_p, incidence
+from oncograph.analytics.common.resampling import on_threads
+from oncograph.analytics.core.data import Array, Modules, Network
+from oncograph.analytics.core.figures import Figure, Scatter
+from oncograph.analytics.core.inputs import (
+    Covariates,
+    Expression,
+    LayerOf,
+    MaxFdr,
+    ModulesFrom,
+    NetworkFrom,
+    TraitOf,
+    option,
+)
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.errors import InputError, NothingToTest, some
+
+REGULON_LEVEL = 0.05
+
+
+@dataclass(frozen=True, repr=False)
+class Sygnal(Result):
+    chains: pd.DataFrame
+    """Every alteration, regulator and module that reached edge orienting, the selected ones first."""
+    influences: pd.DataFrame
+    """The links of the selected chains."""
+    drawn: pd.DataFrame
+    """The same under names that tell an alteration from its gene's expression."""
+    roles: pd.DataFrame
+    regulators: pd.DataFrame
+    """Regulators whose targets fill a module, and which follow it."""
+    modules: pd.DataFrame
+    """The variance that each eigengene explains, and its link to the outcome."""
+    alterations: int
+    regulons_found: int
+    samples: int
+    outcome: str
+    is_circular: bool
+    rule: str
+    procedure: str
+
+    def graph(self) -> list[Nodes | Edges]:
+        return influence_edges(self.influences, self.rule)
+
+    def figures(self) -> list[Figure]:
+        scatter = Scatter(
+            name="orienting",
+            title="Does the regulator stand between the alteration and the module?",
+            table="chains",
+            x="leo_nb",
+            y="fit_p",
+            color="selected",
+            label="regulator",
+            x_lines=(0,),
+            titles={"leo_nb": "LEO.NB", "fit_p": "Fit of the causal model (p)"},
+        )
+        figures: list[Figure] = [drawing("drawn", "Causal chains", "roles", "role")] if len(self.drawn) else []
+        return figures + [scatter] * bool(len(self.chains))
+
+    def findings(self) -> list[str]:
+        chosen = self.chains[self.chains["selected"]]
+        stages = (
+            f"{count(self.regulons_found, 'regulator')} of the network are measured, and "
+            f"{self.regulators['regulator'].nunique():,} of them fit a module. Against "
+            f"{count(self.alterations, 'alteration')} in {self.samples:,} samples, that left "
+            f"{count(len(self.chains), 'triple')} to orient."
+        )
+        if chosen.empty:
+            return ["No chain leads from an alteration through a regulator to a module.", stages]
+        best, reaching = chosen.iloc[0], self.influences.query("consequence_kind == 'trait'")["cause"]
+        onward = f"; {chosen['module'].isin(reaching).sum():,} go on to {self.outcome}" if self.outcome else ""
+        return [
+            f"Found {count(len(chosen), 'chain')} from an alteration through a regulator to a module{onward}.",
+            f"The clearest is {best['alteration']} → {best['regulator']} → {best['module']} "
+            f"(LEO.NB {best['leo_nb']:.1f}).",
+            stages,
+        ]
+
+    def caveats(self) -> list[str]:
+        applying = {
+            HYPOTHESES: len(self.influences) > 0,
+            "Noise in a regulator's measurement can hide a true chain.": not self.chains["selected"].all(),
+            f"The modules' genes were chosen by {self.outcome}, so their links to it are not tested.": self.is_circular,
+        }
+        return [text for text, applies in applying.items() if applies]
+
+    def methods_text(self) -> str:
+        return f"{self.procedure} Chains with {self.rule} were kept."
+
+
+def _overlapping(members: pd.DataFrame, regulons: pd.DataFrame, universe: pd.Index, min_share: float) -> pd.DataFrame:
+    """List the regulators whose targets are over-represented in a module, by Bonferroni's rule over regulators."""
+    (inside, modules), (bound, regulators) = (
+        incidence(members, "module", universe),
+        incidence(regulons, "regulator", universe),
+    )
+    overlap, sizes = (inside @ bound.T).toarray(), inside.sum(axis=1)[:, None]
+    p = hypergeometric_p(overlap, sizes, bound.sum(axis=1), len(universe))
+    m, r = np.nonzero((p * len(regulators) <= REGULON_LEVEL) & (overlap >= min_share * sizes))
+    return pd.DataFrame(
+        {"regulator": regulators[r], "module": modules[m], "overlap": overlap[m, r], "regulon_p": p[m, r]}
+    )
+
+
+def _profile_without(
+    pair: tuple[str, str], matrix: pd.DataFrame, genes: dict[str, list[str]], whole: pd.DataFrame
+) -> Array:
+    """Give a module's eigengene without the regulator, which would otherwise be correlated with itself."""
+    regulator, module = pair
+    usual: Array = whole.loc[module].to_numpy(float)
+    if regulator not in genes[module]:
+        return usual
+    profile = eigengene(tables.numbers(matrix.loc[[gene for gene in genes[module] if gene != regulator]]))
+    return profile if profile @ usual >= 0 else -profile
+
+
+def _outcome_links(
+    profiles: pd.DataFrame, trait: pd.Series | pd.DataFrame, covariates: pd.DataFrame | None
+) -> pd.DataFrame:
+    """Give each module's log hazard ratio for one SD, or its partial correlation with a trait."""
+    profiles, trait, covariates = tables.align(profiles, trait, covariates)
+    design = tables.design_columns(covariates).reindex(profiles.columns)
+    tables.check_independent(design)
+    values = unit_rows(tables.numbers(profiles)) * np.sqrt(profiles.shape[1] - 1)
+    if isinstance(trait, pd.DataFrame):
+        check_survival(trait)
+        fits = cox_screen(values, trait, design.to_numpy(float))
+        effect, p = fits["coefficient"].to_numpy(), fits["p_value"].to_numpy()
+    else:
+        if (coded := tables.design_columns(trait)).shape[1] != 1:
+            raise InputError(
+                f"The outcome '{tables.trait_name(trait)}' must be survival, a number, ordered, or two levels."
+            )
+        basis = np.linalg.qr(np.column_stack([np.ones(len(design)), design.to_numpy(float)]))[0]
+        both = np.vstack([values, coded.to_numpy(float).T])
+        residuals = unit_rows(both - both @ basis @ basis.T)
+        effect = (residuals[:-1] @ residuals[-1]).clip(-1, 1)
+        p = correlation_p(effect, len(design) - design.shape[1])
+    return pd.DataFrame({"module": profiles.index, "effect": effect, "p_value": p, "fdr": fdr(p)})
+
+
+def _influences(chosen: pd.DataFrame, outcomes: pd.DataFrame, outcome: str, is_later: bool) -> pd.DataFrame:
+    chosen = chosen.assign(directed=True)
+    first = chosen.drop_duplicates(["alteration", "regulator"]).rename(
+        columns={"gene": "cause", "regulator": "consequence", "log_fold_change": "effect", "alteration": "shown"}
+    )
+    second = chosen.drop_duplicates(["regulator", "module"]).rename(
+        columns={"regulator": "cause", "module": "consequence", "r": "effect"}
+    )
+    third = outcomes[outcomes["module"].isin(chosen["module"])].rename(columns={"module": "cause"})
+    core = ["cause", "consequence", "effect", "support", "directed"]
+    parts = {
+        ("gene", "gene"): first[[*core, "leo_nb", "layer", "change", "p_value", "fdr", "shown"]],
+        ("gene", "module"): second[[*core, "leo_nb"]],
+        ("module", "trait"): third.assign(consequence=outcome, support=1 - third["fdr"], directed=is_later),
+    }
+    filled = [rows.assign(**dict(zip(KINDS, kinds, strict=True))) for kinds, rows in parts.items()]
+    return pd.concat([filled[0], *(rows for rows in filled[1:] if len(rows))], ignore_index=True)
+
+
+@method(
+    citation="Plaisier et al. (2016), Cell Syst 3:172; Aten et al. (2008), BMC Syst Biol 2:34", writes=("INFLUENCES",)
+)
+def sygnal(
+    expression: Expression,
+    modules: Annotated[Modules, ModulesFrom("The run that holds the modules.")],
+    regulons: Annotated[Network, NetworkFrom("Regulators and their targets: a source, or a run such as `aracne`.")],
+    mutations: Annotated[pd.DataFrame | None, LayerOf("The layer of mutations.", "mutations")] = None,
+    copy_number: Annotated[pd.DataFrame | None, LayerOf("The layer of copy number.", "copy_number")] = None,
+    mirna: Annotated[pd.DataFrame | None, LayerOf("A layer with further regulators, such as `mirna`.")] = None,
+    trait: Annotated[
+        pd.Series | pd.DataFrame | None, TraitOf("The outcome.", ("survival", "numeric", "ordered", "unordered"))
+    ] = None,
+    covariates: Covariates = None,
+    *,
+    min_share: Annotated[float, option("Share of a module that a regulator's targets must cover.", ge=0, le=1)] = 0.1,
+    min_r: Annotated[float, option("Smallest |r| of a regulator with its module.", ge=0, le=1)] = 0.3,
+    min_carriers: Annotated[int, option("Fewest samples with an alteration.", ge=2)] = 3,
+    min_fold: Annotated[float, option("Smallest fold change of the regulator's median in carriers.", ge=1)] = 1.25,
+    max_fdr: MaxFdr = 0.05,
+    min_leo: Annotated[float, option("LEO.NB score that a chain must exceed.")] = 0.5,
+    min_fit: Annotated[float, option("Smallest p of the causal model's fit; SYGNAL has 0.89.", ge=0, le=1)] = 0.05,
+) -> Sygnal:
+    """Find chains from an alteration through a regulator to a module and an outcome (SYGNAL-style).
+
+    Biclustering and motif discovery are left out: stored modules and regulons take their place.
+    """
+    if modules.members.empty or regulons.edges.empty:
+        raise NothingToTest("there are no modules." if modules.members.empty else "the network has no edges.")
+    if not regulons.directed:
+        raise InputError(f"'{regulons.name}' has no regulators and targets. Name a directed network, or NAME/directed.")
+    matrix = expression[tables.varying(expression)]
+    measured = matrix
+    if mirna is not None:
+        matrix = matrix.loc[:, matrix.columns.isin(mirna.columns)]
+        measured = pd.concat([matrix, mirna.loc[~mirna.index.isin(matrix.index), matrix.columns]])
+    alterations = alteration_matrix(mutations, copy_number, matrix.columns, min_carriers)
+    tables.check_logged(tables.numbers(matrix))
+    genes = {name: members for name, members in modules.genes(matrix.index).items() if len(members) > 2}
+    bound = regulons.edges[regulons.edges["regulator"].isin(measured.index)].rename(columns={"target": "gene"})
+    if not genes or bound.empty:
+        lacking = f"regulators ({some(regulons.edges['regulator'].unique(), 3)})" if genes else "modules' genes"
+        raise InputError(f"The matrix ({some(matrix.index, 3)}) lacks the {lacking}. Check the names and the species.")
+
+    whole = module_eigengenes(matrix, modules).loc[list(genes)]
+    members = modules.members[modules.members["module"].isin(genes)]
+    pairs = _overlapping(
+        members,
+        bound[bound["regulator"] != bound["gene"]],
+        matrix.index.intersection(list(modules.universe)),
+        min_share,
+    )
+    shared, samples = matrix.columns.isin(alterations.columns), alterations.shape[1]
+    profiles = on_threads(
+        _profile_without, list(zip(pairs["regulator"], pairs["module"], strict=True)), matrix, genes, whole
+    )
+    b = unit_rows(np.reshape(list(profiles), (len(pairs), len(shared)))[:, shared])
+    values = tables.filled(tables.numbers(measured)[measured.index.get_indexer(pairs["regulator"])][:, shared])
+    pairs["r"] = (unit_rows(values) * b).sum(axis=1).clip(-1, 1)
+    follows = (
+        (pairs["r"].abs() >= min_r) & (correlation_p(pairs["r"].to_numpy(), samples) <= REGULON_LEVEL)
+    ).to_numpy()
+    pairs, values, b = pairs[follows].reset_index(drop=True), values[follows], b[follows]
+
+    altered = alterations.to_numpy(bool)
+    _, once, again = np.unique(pairs["regulator"].to_numpy(str), return_index=True, return_inverse=True)
+    p = carrier_tests(altered, values[once])
+    p, adjusted = p[:, again], fdr(p.ravel()).reshape(p.shape)[:, again]
+    cause, pair = np.nonzero(adjusted <= max_fdr)
+    shift = [
+        np.median(values[j, altered[i]]) - np.median(values[j, ~altered[i]]) for i, j in zip(cause, pair, strict=True)
+    ]
+    m = unit_rows(altered.astype(float))
+    fits = orient((m @ unit_rows(values).T)[cause, pair], (m @ b.T)[cause, pair], pairs["r"].to_numpy()[pair], samples)
+    ends = [table.iloc[rows].reset_index(drop=True) for table, rows in ((described(alterations), cause), (pairs, pair))]
+    chains = pd.concat([*ends, fits], axis=1).assign(
+        log_fold_change=np.array(shift, float), p_value=p[cause, pair], fdr=adjusted[cause, pair]
+    )
+    chains = chains[chains["log_fold_change"].abs() >= np.log2(min_fold)]
+    chains = chains.assign(selected=(chains["leo_nb"] > min_leo) & (chains["fit_p"] >= min_fit))
+    chains = chains.sort_values(["selected", "leo_nb"], ascending=False, ignore_index=True)
+
+    outcome = "" if trait is None else tables.trait_name(trait)
+    is_circular = outcome in modules.chosen_by
+    links = pd.DataFrame({"module": whole.index, "effect": np.nan, "p_value": np.nan, "fdr": np.nan})
+    if trait is not None and not is_circular:
+        links = _outcome_links(whole, trait, covariates)
+    explained = [
+        np.mean((unit_rows(tables.numbers(matrix.loc[genes[name]])) @ whole.loc[name].to_numpy()) ** 2)
+        for name in genes
+    ]
+    influences = _influences(
+        chains[chains["selected"]], links[links["fdr"] <= max_fdr], outcome, isinstance(trait, pd.DataFrame)
+    )
+    shown = influences.pop("shown")
+    drawn = influences[["cause", "consequence", "effect", "directed"]].assign(
+        cause=shown.where(shown.notna(), influences["cause"])
+    )
+    roles = dict.fromkeys(shown.dropna(), "alteration") | dict(
+        zip(influences["consequence"], influences["consequence_kind"].replace("gene", "regulator"), strict=True)
+    )
+    return Sygnal(
+        chains,
+        influences,
+        drawn,
+        pd.DataFrame(roles.items(), columns=["node", "role"]),
+        pairs,
+        links.assign(size=list(map(len, genes.values())), variance_explained=explained),
+        len(alterations),
+        bound["regulator"].nunique(),
+        samples,
+        outcome,
+        is_circular,
+        f"LEO.NB > {min_leo} and a fit of p ≥ {min_fit}",
+        f"A module's regulators have targets that cover {min_share:.0%} of it (hypergeometric test with Bonferroni's "
+        f"correction) and |r| ≥ {min_r} with its eigengene, computed without them. Alterations that shift a regulator "
+        f"{min_fold}-fold (t tests, FDR ≤ {max_fdr}) anchored single-marker network edge orienting."
+        + f" Eigengenes were tested against {outcome} at the same FDR."
+        * bool(outcome and not is_circular),
+    )

@@ -1,0 +1,230 @@
+"""TCI: the drivers of each tumour."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from oncograph.analytics.causal import attribution
+from oncograph.analytics.causal.alterations import alteration_matrix, copy_changes, described
+from oncograph.analytics.causal.influences import HYPOTHESES, drawing
+from oncograph.analytics.common import tables
+from oncograph.analytics.common.multiple_testing import fdr
+from oncograph.analytics.common.overlap import hypergeometric_p
+from oncograph.analytics.common.resampling import resample
+from oncograph.analytics.core.data import Array
+from oncograph.analytics.core.figures import Bars, Figure
+from oncograph.analytics.core.inputs import Expression, LayerOf, MaxFdr, OtherCohort, Seed, option
+from oncograph.analytics.core.method import method
+from oncograph.analytics.core.result import Edges, Nodes, Result, count
+from oncograph.errors import InputError, NothingToTest, some
+
+Reference = Literal["normals", "tumours", "z-scores", "events"]
+REFERENCES = {
+    "normals": "in the tails of normal tissue",
+    "tumours": "in the tails of the tumours' own robust distribution",
+    "z-scores": "with extreme z-scores",
+    "events": "marked as events",
+}
+USUAL_TUMOURS = 200
+
+
+@dataclass(frozen=True, repr=False)
+class Tci(Result):
+    genes: pd.DataFrame
+    """Each alteration, the `tumours` in which it is a driver, and whether that makes it one of the cohort."""
+    targets: pd.DataFrame
+    """Of the cohort's drivers. `effect` is the event's rate in carriers less that in others, negative for a fall;
+    `support` is the share of the driver's tumours in which the event is assigned to it."""
+    tumours: pd.DataFrame
+    """Each tumour's drivers."""
+    assignments: pd.DataFrame
+    """The events whose best cause passed its noise threshold."""
+    samples: int
+    events: int
+    reference: str
+    rule: str
+    procedure: str
+
+    def graph(self) -> list[Nodes | Edges]:
+        table = self.targets.drop(columns="alteration")
+        return [Edges("INFLUENCES", table[["regulator", *table.columns.drop("regulator")]], self.rule)]
+
+    def figures(self) -> list[Figure]:
+        title = "Tumours in which each alteration is a driver"
+        bars = Bars(
+            name="drivers", title=title, table="genes", label="alteration", value="tumours", color="selected", top=20
+        )
+        figures: list[Figure] = [bars] if len(self.tumours) else []
+        return figures + [drawing("targets", "Drivers and their targets")] * bool(len(self.targets))
+
+    def findings(self) -> list[str]:
+        drivers = self.genes[self.genes["selected"]]
+        headline = (
+            f"The cohort has {count(len(drivers), 'driver')} ({some(drivers['alteration'])}), "
+            f"with {count(len(self.targets), 'link')} to target genes."
+            if len(drivers)
+            else f"None of {count(len(self.genes), 'alteration')} is a driver in enough tumours."
+        )
+        return [
+            headline,
+            f"{self.tumours['sample'].nunique():,} of {self.samples:,} tumours have a driver. "
+            f"{len(self.assignments):,} of {count(self.events, 'expression event')} were traced to an alteration.",
+        ]
+
+    def caveats(self) -> list[str]:
+        applying = {
+            f"{HYPOTHESES} Mixed cancer types confound, and alterations that go together, such as neighbours in one "
+            "amplicon, cannot be told apart.": len(self.tumours) > 0,
+            "Without normal tissue, changes that most tumours share are not events.": self.reference == "tumours",
+            f"TCI needs hundreds of tumours, and there are {self.samples}.": self.samples < USUAL_TUMOURS,
+        }
+        return [text for text, applies in applying.items() if applies]
+
+    def methods_text(self) -> str:
+        return self.procedure
+
+
+def _changes(matrix: pd.DataFrame, normals: pd.DataFrame | None, reference: Reference, tail: float) -> pd.DataFrame:
+    """Give +1 where a gene is unusually high, and −1 where it is low."""
+    if normals is not None and reference != "normals":
+        raise InputError(f"The reference '{reference}' has no use for `normals`. Leave one of them out.")
+    values, limit = tables.numbers(matrix), -special.ndtri(tail)
+    if reference == "events":
+        if not np.isin(np.nan_to_num(values), (-1, 0, 1)).all():
+            raise InputError("With the reference 'events' the matrix must hold 0, 1 (raised) or −1 (lowered).")
+        limit = 0.5
+    elif reference == "z-scores":
+        if abs(np.nanmedian(values)) > 1:
+            raise InputError(
+                f"The median value is {np.nanmedian(values):.1f}, so these are no z-scores. Set `reference`."
+            )
+    elif reference == "tumours":
+        spread = stats.median_abs_deviation(tables.filled(values), axis=1, scale="normal")
+        values = (values - np.nanmedian(values, axis=1)[:, None]) / np.where(spread > 0, spread, np.nan)[:, None]
+    elif normals is None:
+        raise InputError(
+            "TCI calls expression events against normal tissue. Name its cohort with `normals`, or set `reference` to "
+            "'z-scores' or 'events' if the matrix holds those, or to 'tumours' to compare tumours with one another."
+        )
+    else:
+        if normals.shape[1] < 5 or not matrix.index.isin(normals.index).any():
+            raise InputError("`normals` needs at least 5 samples, and genes under the same names as the tumours'.")
+        known = normals[tables.varying(normals)].reindex(matrix.index)
+        values = (values - known.mean(axis=1).to_numpy()[:, None]) / known.std(axis=1).to_numpy()[:, None]
+        limit = -special.stdtrit(normals.shape[1] - 1, tail) * np.sqrt(1 + 1 / normals.shape[1])
+    return pd.DataFrame((values > limit).astype(int) - (values < -limit), matrix.index, matrix.columns)
+
+
+def _distinct(alterations: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
+    """Keep one of the alterations that have the very same carriers, as they would share out the posterior."""
+    listed, profile = (
+        described(alterations),
+        pd.factorize(pd.Series([row.tobytes() for row in alterations.to_numpy()]))[0],
+    )
+    listed["same_carriers"] = listed.groupby(profile)["alteration"].transform(lambda names: "; ".join(names.iloc[1:]))
+    first = ~pd.Series(profile).duplicated().to_numpy()
+    return alterations.to_numpy(bool)[first], listed[first].reset_index(drop=True)
+
+
+def _assign(altered: Array, events: Array, limits: Array, allowed: Array) -> pd.DataFrame:
+    rows = [np.empty((0, 4))]
+    for tumour, own, seen, odds in attribution.posteriors(altered, events):
+        cause, best = own[odds.argmax(axis=0)], odds.max(axis=0)
+        passes = (best > limits[cause]) & allowed[cause, seen]
+        rows.append(np.column_stack([np.full(len(seen), tumour), cause, seen, special.expit(best)])[passes])
+    table = pd.DataFrame(np.concatenate(rows), columns=["tumour", "cause", "event", "posterior"])
+    return table.astype({"tumour": int, "cause": int, "event": int})
+
+
+@method(citation="Cai et al. (2019), PLoS Comput Biol 15:e1007088", writes=("INFLUENCES",))
+def tci(
+    expression: Expression,
+    mutations: Annotated[pd.DataFrame | None, LayerOf("The layer of mutations.", "mutations")] = None,
+    copy_number: Annotated[pd.DataFrame | None, LayerOf("The layer of copy number.", "copy_number")] = None,
+    normals: Annotated[pd.DataFrame | None, OtherCohort("Normal tissue, measured in the same way.")] = None,
+    *,
+    reference: Annotated[Reference, option("What events are called against, or what the matrix holds.")] = "normals",
+    tail: Annotated[float, option("Share of the reference beyond an event, on each side.", gt=0, lt=0.5)] = 0.005,
+    min_carriers: Annotated[int, option("Fewest tumours with an alteration.", ge=1)] = 3,
+    permutations: Annotated[int, option("Permutations for the noise thresholds.", ge=1)] = 20,
+    noise_tail: Annotated[float, option("Share of permuted posteriors above a threshold.", gt=0, lt=1)] = 0.001,
+    max_fdr: MaxFdr = 0.05,
+    min_events: Annotated[int, option("Events that make an alteration a driver in a tumour.", ge=1)] = 5,
+    min_tumours: Annotated[int, option("Such tumours that make it a driver of the cohort.", ge=1)] = 30,
+    min_carrier_share: Annotated[float, option("Share of its carriers that they must be.", ge=0, le=1)] = 0.25,
+    min_support: Annotated[float, option("Share of them in which a target is assigned to it.", ge=0, le=1)] = 0.2,
+    seed: Seed = 0,
+) -> Tci:
+    """Trace each tumour's expression changes to its own alterations (tumour-specific causal inference)."""
+    alterations = alteration_matrix(mutations, copy_number, expression.columns, min_carriers)
+    samples = alterations.columns
+    matrix = expression[samples]
+    changes = _changes(matrix[tables.varying(matrix)], normals, reference, tail)
+    if copy_number is not None:
+        changes = changes.mask(changes == copy_changes(copy_number).reindex_like(changes), 0)
+    signed = pd.concat({1: changes > 0, -1: changes < 0})
+    signed = signed[signed.any(axis=1)]
+    if alterations.empty or signed.empty:
+        raise NothingToTest(
+            f"no alteration has {min_carriers} carriers." if alterations.empty else "there are no events."
+        )
+    (altered, listed), events = _distinct(alterations), signed.to_numpy(bool)
+    sign, gene = (signed.index.get_level_values(level).to_numpy() for level in (0, 1))
+
+    inside, carriers, totals = attribution.together(altered, events), altered.sum(axis=1)[:, None], events.sum(axis=1)
+    p = hypergeometric_p(inside, carriers, totals, len(samples))
+    adjusted = fdr(p.ravel()).reshape(p.shape)
+    counts = np.sum(
+        resample(attribution.null_counts, permutations, seed, altered, events, label="Permutations"), axis=0
+    )
+    limits = attribution.noise_limits(counts, noise_tail)
+    assigned = _assign(altered, events, limits, adjusted <= max_fdr)
+
+    assigned["events"] = assigned.groupby(["tumour", "cause"])["event"].transform("size")
+    driving = assigned[assigned["events"] >= min_events]
+    calls = driving.drop_duplicates(["tumour", "cause"])
+    driven = np.bincount(calls["cause"], minlength=len(listed))
+    is_driver = (driven >= min_tumours) & (driven >= min_carrier_share * carriers[:, 0])
+    support = np.zeros(p.shape)
+    np.add.at(support, (driving["cause"], driving["event"]), 1)
+    support /= np.maximum(driven, 1)[:, None]
+    cause, event = np.nonzero(is_driver[:, None] & (support >= min_support) & (support > 0))
+    names = listed["alteration"].to_numpy()
+    targets = {
+        "alteration": names[cause],
+        "target": gene[event],
+        "regulator": listed["gene"].to_numpy()[cause],
+        "effect": (sign * (inside / carriers - (totals - inside) / (len(samples) - carriers)))[cause, event],
+        "support": support[cause, event],
+        "directed": True,
+        "layer": listed["layer"].to_numpy()[cause],
+        "change": listed["change"].to_numpy()[cause],
+        "p_value": p[cause, event],
+        "fdr": adjusted[cause, event],
+    }
+    listed = listed.assign(tumours=driven, threshold=special.expit(limits), selected=is_driver)
+    rule = f"assigned in {min_support:.0%} of the tumours of a driver of the cohort"
+
+    def named(rows: pd.DataFrame) -> pd.DataFrame:
+        return pd.DataFrame({"sample": samples[rows["tumour"]], "alteration": names[rows["cause"]]})
+
+    return Tci(
+        listed.sort_values("tumours", ascending=False, kind="stable", ignore_index=True),
+        pd.DataFrame(targets).sort_values("support", ascending=False, kind="stable", ignore_index=True),
+        named(calls).assign(events=calls["events"].to_numpy()),
+        named(assigned).assign(
+            gene=gene[assigned["event"]], sign=sign[assigned["event"]], posterior=assigned["posterior"].to_numpy()
+        ),
+        len(samples),
+        int(totals.sum()),
+        reference,
+        rule,
+        f"Values {REFERENCES[reference]} were taken as events. In each of {len(samples)} tumours TCI assigned each "
+        f"event to its most probable alteration, if the posterior lay in the top {noise_tail:.1%} of those from "
+        f"{permutations} permutations and the two were associated in the cohort (Fisher's test, FDR ≤ {max_fdr}). "
+        f"A driver has {min_events} such events in a tumour, and a driver of the cohort is one in "
+        f"{min_tumours} tumours and {min_carrier_share:.0%} of its carriers. Targets are events {rule}.",
+    )
