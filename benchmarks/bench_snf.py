@@ -13,7 +13,7 @@ OURS_SETUP = READ + "from oncograph.analytics import snf\nsnf({name: x.iloc[:, :
 # snfpy 0.2.2 passes scikit-learn an argument that has since been renamed.
 SNFPY_SETUP = """
 import snf, sklearn.cluster, sklearn.utils
-snf.compute.check_array = lambda x, **_: sklearn.utils.check_array(x)
+snf.compute.check_array = lambda x, force_all_finite=True, **options: sklearn.utils.check_array(x, **options)
 """
 SNFPY = """
     near = snf.make_affinity([x.to_numpy().T for x in layers.values()], metric="euclidean", K=20, mu=0.5)

@@ -170,10 +170,17 @@ def test_absolute_gsea_finds_a_set_that_moves_both_ways():
     assert signed["gene_set"][0] == "SIMULATED_M1" and signed["selected"][0]
     called = set(absolute["gene_set"][absolute["selected"]])
     assert {"both", "SIMULATED_M1"} <= called and not signed.set_index("gene_set")["selected"]["both"]
-    # A random set may be called only if its genes happen to follow stage more closely than most sets' do.
-    r2, rng = cohort.expression.corrwith(cohort.clinical["stage"].cat.codes, axis=1) ** 2, np.random.default_rng(0)
+    # A random set may be called only if a plain permutation of genes finds it enriched too.
+    r, rng = cohort.expression.corrwith(cohort.clinical["stage"].cat.codes, axis=1).abs(), np.random.default_rng(0)
+    weights = (r / np.sqrt(1 - r * r)).sort_values(ascending=False)
     for genes in map(sets.get, called):
-        assert r2[genes].mean() > np.quantile(rng.choice(r2, (1000, len(genes))).mean(axis=1), 0.9)
+        inside = weights.index.isin(genes)
+        rows = np.array([inside, *(rng.permutation(inside) for _ in range(500))])
+        gains = rows * weights.to_numpy()
+        peaks = (
+            np.where(rows, gains / gains.sum(axis=1, keepdims=True), -1 / (~inside).sum()).cumsum(axis=1).max(axis=1)
+        )
+        assert (peaks[1:] >= peaks[0]).mean() < 0.02
 
 
 def test_permuted_labels_call_nothing():

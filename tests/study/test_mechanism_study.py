@@ -118,7 +118,7 @@ def test_candidates_count_only_independent_replication(workspace):
 
     assert not workspace.analyze("candidates", name="answer", **options).changed
     workspace.analyze("survival", name="later", cohort="first", trait="os")
-    assert "later" in set(workspace.analyze("candidates", name="answer", **options)["evidence"]["run"])
+    assert "later" in workspace.analyze("candidates", name="answer", **options).entry.inputs
     page = workspace.report("chemo", "answer").read_text()
     assert page.index(f"1. {DRIVER}: ") < page.index("Pathways by response")
 

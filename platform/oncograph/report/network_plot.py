@@ -1,5 +1,7 @@
 """Draws a network figure: for print, and to be explored in a page."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -49,9 +51,9 @@ def network(axes: Axes, figure: spec.NetworkDrawing, rows: pd.DataFrame, tables:
         # A node of several categories, written with commas, is cut into slices.
         for turn, name in enumerate(parts := category.split(", ")):
             angles = np.linspace(turn, turn + 1, 20) * 2 * np.pi / len(parts)
-            wedge = [(0, 0), *zip(np.sin(angles), np.cos(angles), strict=True)] if len(parts) > 1 else "o"
+            wedge: Any = [(0, 0), *zip(np.sin(angles), np.cos(angles), strict=True)] if len(parts) > 1 else "o"
             x, y = places[chosen].T
-            axes.scatter(x, y, size[chosen], color=colors[name], marker=wedge, linewidths=0, zorder=2)  # type: ignore[arg-type]
+            axes.scatter(x, y, size[chosen], color=colors[name], marker=wedge, linewidths=0, zorder=2)
     plots.legend(axes, plots.title_of(figure, figure.color or ""), colors)
     central = np.argsort(-degree, kind="stable")[:MOST_LABELS]
     labels = nodes[figure.label or nodes.columns[0]].iloc[central].map(lambda name: plots.shortened(str(name), 32))
