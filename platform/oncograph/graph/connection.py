@@ -56,6 +56,15 @@ class Connection:
             result = session.run(text, parameters)
             return pd.DataFrame(result.values(), columns=list(result.keys()))
 
+    def has_halted(self) -> bool:
+        """Tell whether the server answers but its database needs a restart, as after a full disk."""
+        with self.session() as session:
+            try:
+                session.run("RETURN 1").consume()
+            except (exceptions.DatabaseError, exceptions.DatabaseUnavailable):
+                return True
+        return False
+
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:

@@ -60,6 +60,8 @@ def settings(bolt_port: int, http_port: int) -> str:
         "db.checkpoint.interval.volume": "64m",
         "db.tx_log.rotation.size": "32m",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # A full disk tears the log's last, uncommitted write. Neo4j would never start again; this sets that part aside.
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         "browser.remote_content_hostname_whitelist": LOOPBACK,
         "browser.post_connect_cmd": f"style {pages}/oncograph.grass; play {pages}/oncograph-tour.html",

@@ -174,8 +174,6 @@ class LocalServer:
         with progress.task("Starting Neo4j"):
             while time.monotonic() < deadline:
                 time.sleep(0.1)
-                if not self.process():
-                    return None
-                if address := self.address():
-                    return address
+                if self._has_started() or not self.process():
+                    return self.address()
         raise ServerError(f"Neo4j is still starting after {START_SECONDS} s. See {self.log}, and try again.")

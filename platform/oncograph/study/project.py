@@ -78,7 +78,14 @@ class Project:
 
     @cached_property
     def database(self) -> Database:
-        return Database(Connection(own_server() or LocalServer(self.folder).start()))
+        if address := own_server():
+            return Database(Connection(address))
+        server = LocalServer(self.folder)
+        if (connection := Connection(server.start())).has_halted():
+            connection.close()
+            server.stop()
+            connection = Connection(server.start())
+        return Database(connection)
 
     @property
     def store(self) -> Store:

@@ -1,0 +1,60 @@
+"""Every release must open data/workspace-format-1.zip, a backup of `small_study`. Never write that file again."""
+
+import os
+import signal
+import subprocess
+
+import pytest
+
+from oncograph.server.local import LocalServer
+from small_study import census, symbols, write_interactions
+from support import COMMAND, ROOT
+
+NODES = {"Gene": 300, "Source": 2, "GeneSet": 3, "Cohort": 1, "Sample": 60, "Trait": 5, "Run": 4, "Module": 3}
+EDGES = {"INTERACTS_WITH": 900, "MEMBER_OF": 100, "IN_COHORT": 60, "DIFFERENTIAL_IN": 63, "USED": 6}
+EDGES |= {"IN_MODULE": 185, "COEXPRESSED_WITH": 1526, "ENRICHED_IN": 2, "PROGNOSTIC_FOR": 1}
+STORED = ROOT / "tests/data/workspace-format-1.zip"
+# Root becomes a plain user without privileges, who still owns the same files.
+PLAIN_USER = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+
+
+def test_format_1_opens_whole(private):
+    private.restore(STORED)
+    assert census(private).items() >= (NODES | EDGES).items() and not private.runs()["outdated"].any()
+    assert private["patients"]["expression"].shape[0] == 300
+    assert set(symbols(60)) <= set(private.query("module-genes", module="modules/turquoise")["gene"])
+    assert "turquoise" in private.report().read_text()
+    later = private.analyze("module-trait", name="later", modules="modules", traits="grade")["associations"]
+    assert list(later["module"][later["fdr"] < 0.01]) == ["turquoise"]
+
+
+def test_a_plain_users_server_is_killed_in_a_run_and_a_delete(private, tmp_path):
+    if subprocess.run([*PLAIN_USER, "true"], capture_output=True).returncode:
+        pytest.skip("needs user namespaces, or a user who is not root")
+    private.restore(STORED)
+    server = LocalServer(private.path)
+
+    def start(*arguments, user=()):
+        command = [*user, COMMAND, "--workspace", private.path, *arguments]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+    def count(edge_type):
+        return private.project.database.connection.rows(f"MATCH ()-[r:{edge_type}]->() RETURN count(r)")[0][0]
+
+    def kill_server_once_changed(edge_type, *arguments):
+        java, before, command = server.process(), count(edge_type), start(*arguments)
+        while count(edge_type) == before:
+            assert command.poll() is None, command.stderr.read()
+        java.send_signal(signal.SIGKILL)
+        assert "Run the command again" in command.communicate()[1]
+        private.close()
+
+    many = write_interactions(tmp_path / "many.txt", 400, 70_000)
+    load = start("load", "interactions", many, "--name", "many", user=PLAIN_USER)
+    assert load.wait() == 0, load.stderr.read()
+    before = census(private)
+    dense = ["analyze", "wgcna", "--name", "dense", "--power", "2", "--neighbours", "299"]
+    kill_server_once_changed("IN_MODULE", *dense)
+    assert census(private) == before
+    kill_server_once_changed("INTERACTS_WITH", "sources", "delete", "many")
+    assert census(private).items() >= (NODES | EDGES).items()
