@@ -8,7 +8,7 @@ A file is plain Cypher under a header of comments:
     // $module: module  The module.                      <- no default, so it is required
     // $top: integer = 10  How many genes to return.     <- a default is JSON; two spaces come before the help
     MATCH (g:Gene)-[m:IN_MODULE]->(:Module {id: $module})
-    RETURN g.symbol AS gene, m.kme AS kme ORDER BY kme DESC, gene LIMIT $top
+    RETURN g.symbol AS gene, m.kme AS kme ORDER BY kme DESC, gene LIMIT toInteger($top)
 
 A parameter's type says how it is checked, and what the Cypher receives:
 
@@ -86,7 +86,8 @@ class Query:
         values |= {"draw": True} if "$draw" in self.text else {}
         # JSON's strings, numbers, lists and null are also Cypher's.
         pairs = ", ".join(f"{name}: {json.dumps(value)}" for name, value in values.items())
-        return (f":param {{{pairs}}};\n\n" if values else "") + self.text.rstrip() + ";"
+        # Browser cannot parse a lone `:param` line that ends in a semicolon.
+        return (f":param {{{pairs}}}\n\n" if values else "") + self.text.rstrip() + ";"
 
 
 def _parameter(line: str, path: Path) -> Parameter:

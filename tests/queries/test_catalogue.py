@@ -72,6 +72,7 @@ def graph(glioma, scored, tmp_path_factory):
     glioma.load("regulators", shared(TRRUST), name="trrust")
     glioma.load("cancer-genes", shared(ONCOKB), name="oncokb")
     glioma.analyze("wgcna", name="again", cohort="freije", genes="grade", power=6)
+    glioma.cypher("CALL db.prepareForReplanning()")  # or plans depend on when the indexes were last sampled
     yield glioma
     for name in reversed([name for name in glioma.project.entries() if name not in before]):
         glioma.delete(name, cascade=True)
@@ -314,18 +315,32 @@ def operators(plan):
         yield from operators(child)
 
 
-@pytest.mark.parametrize("name", catalogue())
-def test_no_query_scans_genes_sets_or_edges(graph, name):
-    query, examples = catalogue()[name], {"integer": 1, "number": 0.5, "boolean": True}
-    values = {"draw": False}
+def example_values(query):
+    values, examples = {"draw": False}, {"integer": 1, "number": 0.5, "boolean": True}
     for key, parameter in query.parameters.items():
         example = examples.get(parameter.kind, "x")
         values[key] = ([example] if parameter.is_list else example) if parameter.required else parameter.default
+    return values
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_no_query_scans_genes_sets_or_edges(graph, name):
+    query = catalogue()[name]
+    values = example_values(query)
     with graph.project.database.connection.session() as session:
         plan = session.run(f"EXPLAIN {query.text}", values).consume().plan
     few = (":Run", ":Source", ":Cohort", ":Trait", ":Module", ":Subtype")
     scans = [(operator, details) for operator, details in operators(plan) if operator.endswith("Scan")]
     assert [scan for scan in scans if "Node" not in scan[0] or not any(label in scan[1] for label in few)] == []
+
+
+@pytest.mark.parametrize("name", catalogue())
+def test_whole_numbers_may_come_as_floats_as_browser_sends_them(graph, name):
+    query = catalogue()[name]
+    real = {"genes": ["TP53", "EGFR"], "to": ["CDK4"], "gene": "TP53", "depth": 1, "max_length": 3, "max_degree": 9}
+    values = example_values(query) | {key: value for key, value in real.items() if key in query.parameters}
+    floats = {key: float(value) if type(value) is int else value for key, value in values.items()}
+    assert graph.cypher(query.text, floats).equals(graph.cypher(query.text, values))
 
 
 def test_every_query_is_tested():

@@ -21,4 +21,4 @@ RETURN altered.symbol AS gene, coalesce(first.change, first.layer) AS alteration
        all(link IN links WHERE link.directed) AS identified, [link IN links | link.run] AS runs,
        CASE WHEN $draw THEN [altered, first, onward] END AS drawing
 ORDER BY identified DESC, support DESC, gene, alteration, through, outcome, runs
-LIMIT $top
+LIMIT toInteger($top)

@@ -15,7 +15,7 @@ CALL (g) {
   ORDER BY r.p_value, abs(coalesce(r.score, r.tom, r.r, r.consensus_rate, r.mutual_information, 0)) DESC,
            n.size, coalesce(n.symbol, n.key)
   WITH relation, direction, origin, collect([r, n]) AS edges
-  UNWIND CASE $top WHEN 0 THEN edges ELSE edges[..$top] END AS edge
+  UNWIND CASE $top WHEN 0 THEN edges ELSE edges[..toInteger($top)] END AS edge
   WITH relation, direction, origin, size(edges) AS total, edge[0] AS r, edge[1] AS n
   RETURN CASE WHEN n:Trait THEN 1 WHEN n:Module THEN 2 WHEN n:Gene THEN 3 ELSE 4 END AS part, relation, direction,
          origin, total, coalesce(n.symbol, n.key) AS other, n.name AS name, properties(r) AS details, [r, n] AS drawn

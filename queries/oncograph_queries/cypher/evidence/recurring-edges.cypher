@@ -8,15 +8,16 @@ WITH collect(name) AS names, collect([name, cohort]) AS origins
 UNWIND names AS name
 // One branch a type, so that each uses its index. Only genes have `resolved`.
 CALL (name) {
-  MATCH (one)-[r:COEXPRESSED_WITH {run: name}]->(other) RETURN one, r, other
+  MATCH (one)-[r:COEXPRESSED_WITH {run: name}]->(other) USING INDEX SEEK r:COEXPRESSED_WITH(run) RETURN one, r, other
   UNION ALL
-  MATCH (one)-[r:GRN_LINK {run: name}]->(other) RETURN one, r, other
+  MATCH (one)-[r:GRN_LINK {run: name}]->(other) USING INDEX SEEK r:GRN_LINK(run) RETURN one, r, other
   UNION ALL
-  MATCH (one)-[r:REGULATES {run: name}]->(other) RETURN one, r, other
+  MATCH (one)-[r:REGULATES {run: name}]->(other) USING INDEX SEEK r:REGULATES(run) RETURN one, r, other
   UNION ALL
-  MATCH (one)-[r:REWIRED_WITH {run: name}]->(other) RETURN one, r, other
+  MATCH (one)-[r:REWIRED_WITH {run: name}]->(other) USING INDEX SEEK r:REWIRED_WITH(run) RETURN one, r, other
   UNION ALL
-  MATCH (one)-[r:INFLUENCES {run: name}]->(other) WHERE one.resolved IS NOT NULL AND other.resolved IS NOT NULL
+  MATCH (one)-[r:INFLUENCES {run: name}]->(other) USING INDEX SEEK r:INFLUENCES(run)
+  WHERE one.resolved IS NOT NULL AND other.resolved IS NOT NULL
   RETURN one, r, other
 }
 WITH origins, name AS run, CASE WHEN one < other THEN [one, other] ELSE [other, one] END AS pair

@@ -5,15 +5,16 @@
 WITH $run AS name
 // One branch a type, so that each uses its index. Only genes have `resolved`.
 CALL (name) {
-  MATCH (a)-[r:COEXPRESSED_WITH {run: name}]->(b) RETURN a, r, b
+  MATCH (a)-[r:COEXPRESSED_WITH {run: name}]->(b) USING INDEX SEEK r:COEXPRESSED_WITH(run) RETURN a, r, b
   UNION ALL
-  MATCH (a)-[r:GRN_LINK {run: name}]->(b) RETURN a, r, b
+  MATCH (a)-[r:GRN_LINK {run: name}]->(b) USING INDEX SEEK r:GRN_LINK(run) RETURN a, r, b
   UNION ALL
-  MATCH (a)-[r:REGULATES {run: name}]->(b) RETURN a, r, b
+  MATCH (a)-[r:REGULATES {run: name}]->(b) USING INDEX SEEK r:REGULATES(run) RETURN a, r, b
   UNION ALL
-  MATCH (a)-[r:REWIRED_WITH {run: name}]->(b) RETURN a, r, b
+  MATCH (a)-[r:REWIRED_WITH {run: name}]->(b) USING INDEX SEEK r:REWIRED_WITH(run) RETURN a, r, b
   UNION ALL
-  MATCH (a)-[r:INFLUENCES {run: name}]->(b) WHERE a.resolved IS NOT NULL AND b.resolved IS NOT NULL
+  MATCH (a)-[r:INFLUENCES {run: name}]->(b) USING INDEX SEEK r:INFLUENCES(run)
+  WHERE a.resolved IS NOT NULL AND b.resolved IS NOT NULL
   RETURN a, r, b
 }
 WITH a, collect(r) AS links, collect(b) AS ends

@@ -2,8 +2,9 @@
 //
 // $run: runs = []  These `candidates` runs. With none: all.
 // $top: integer = 50  How many genes of each run to return.
-MATCH (g:Gene)-[c:CANDIDATE_FOR]->(t:Trait)
-WHERE (c.run IN $run OR $run = []) AND c.rank <= $top
+MATCH (ranking:Run) WHERE ranking.name IN $run OR $run = []
+MATCH (g)-[c:CANDIDATE_FOR {run: ranking.name}]->(t) USING INDEX SEEK c:CANDIDATE_FOR(run)
+WHERE c.rank <= $top
 RETURN c.run AS run, t.name AS trait, c.rank AS rank, g.symbol AS gene, c.replicated AS replicated,
        c.evidence AS evidence, c.runs AS runs, CASE WHEN $draw THEN [g, c, t] END AS drawing
 ORDER BY run, rank

@@ -2,9 +2,9 @@
 //
 // $run: runs = []  These `marina` runs. With none: all.
 // $top: integer = 50  How many regulators to return.
-MATCH (g:Gene)-[m:MASTER_REGULATOR_OF]->(t:Trait)
-WHERE m.run IN $run OR $run = []
+MATCH (screen:Run) WHERE screen.name IN $run OR $run = []
+MATCH (g)-[m:MASTER_REGULATOR_OF {run: screen.name}]->(t) USING INDEX SEEK m:MASTER_REGULATOR_OF(run)
 RETURN g.symbol AS gene, t.name AS trait, t.cohort AS cohort, m.run AS run, m.nes AS nes, m.targets AS targets,
        m.p_value AS p_value, m.fdr AS fdr, CASE WHEN $draw THEN [g, m, t] END AS drawing
 ORDER BY p_value, gene, run
-LIMIT $top
+LIMIT toInteger($top)

@@ -11,7 +11,7 @@
 // finish: giant-component
 MATCH (seed:Gene) WHERE seed.symbol IN $genes
 WITH collect(seed) AS seeds
-WITH reduce(found = seeds, step IN range(1, $depth) | found + COLLECT {
+WITH reduce(found = seeds, step IN range(1, toInteger($depth)) | found + COLLECT {
   UNWIND found AS gene
   MATCH (gene)-[r:INTERACTS_WITH|REGULATES|COEXPRESSED_WITH|GRN_LINK|REWIRED_WITH|INFLUENCES]-(near:Gene)
   WHERE NOT near IN found

@@ -10,7 +10,7 @@
 // $max_degree: integer = null  Add no neighbour that has more partners than this.
 MATCH (seed:Gene) WHERE seed.symbol IN $genes
 WITH collect(seed) AS seeds
-WITH reduce(found = seeds, step IN range(1, $depth) | found + COLLECT {
+WITH reduce(found = seeds, step IN range(1, toInteger($depth)) | found + COLLECT {
   UNWIND found AS gene
   MATCH (gene)-[r:INTERACTS_WITH|REGULATES|COEXPRESSED_WITH|GRN_LINK|REWIRED_WITH|INFLUENCES]-(near:Gene)
   WHERE NOT near IN found

@@ -9,4 +9,4 @@ WITH driver, e, target ORDER BY e.support DESC, target.symbol
 RETURN driver.symbol AS gene, driver.location AS location, e.locus AS locus, count(*) AS targets,
        count(CASE WHEN e.effect > 0 THEN 1 END) AS raised, collect(target.symbol) AS target_genes
 ORDER BY targets DESC, gene
-LIMIT $top
+LIMIT toInteger($top)

@@ -6,4 +6,4 @@ MATCH (a:Gene)-[e:REWIRED_WITH {run: $run}]->(b:Gene)
 UNWIND [[a.symbol, e.layer_a], [b.symbol, e.layer_b]] AS side
 RETURN side[0] AS gene, side[1] AS layer, count(*) AS degree, count(CASE WHEN NOT e.conserved THEN 1 END) AS sign_changes
 ORDER BY degree DESC, gene, layer
-LIMIT $top
+LIMIT toInteger($top)

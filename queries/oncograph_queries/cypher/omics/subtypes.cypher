@@ -7,6 +7,6 @@ RETURN s.name AS subtype, s.size AS size, s.silhouette AS silhouette, s.median_s
        COLLECT {
          MATCH (g:Gene)-[m:DIFFERENTIAL_IN {run: $run, subtype: s.name}]->()
          WITH g.symbol AS gene, max(abs(m.r)) AS strength
-         RETURN gene ORDER BY strength DESC, gene LIMIT $top
+         RETURN gene ORDER BY strength DESC, gene LIMIT toInteger($top)
        } AS markers
 ORDER BY size DESC, subtype

@@ -5,7 +5,7 @@
 // $top: integer = 3  How many sets to take.
 MATCH (gpea:Run {name: $run})-[e:ENRICHED_IN]->(s:GeneSet)
 WHERE s.source IN $source OR $source = []
-WITH gpea, s ORDER BY e.p_value, s.key LIMIT $top
+WITH gpea, s ORDER BY e.p_value, s.key LIMIT toInteger($top)
 WITH s, COLLECT { MATCH (gpea)-[:USED]->(used:Run) RETURN used.name } AS networks,
      COLLECT { MATCH (s)<-[:MEMBER_OF]-(gene) RETURN gene } AS members
 UNWIND members AS a

@@ -10,4 +10,4 @@ RETURN regulator.symbol AS regulator, target.symbol AS target, coalesce(r.source
        coalesce(r.mode, sign(r.spearman)) AS mode, r.mutual_information AS mutual_information,
        CASE WHEN $draw THEN [regulator, r, target] END AS drawing
 ORDER BY coalesce(mutual_information, 0) DESC, regulator, target, origin
-LIMIT $top
+LIMIT toInteger($top)
