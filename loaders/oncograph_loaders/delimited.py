@@ -9,7 +9,6 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pyarrow as pa
 
@@ -91,6 +90,8 @@ def split_rows(lines: Sequence[str], path: Path | str, delimiter: str | None = N
 
 def _sheet_rows(path: Path) -> Rows:
     """Read the first sheet that holds a table."""
+    import openpyxl
+
     member_names(path)  # a workbook is a zip archive, and gets the same limits
     try:
         book = openpyxl.load_workbook(BytesIO(path.read_bytes()), read_only=True, data_only=True)

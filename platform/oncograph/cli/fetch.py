@@ -27,5 +27,5 @@ def fetch(
         print(f"Release {file.release}; licence {file.licence}; SHA-256 {file.sha256}", file=sys.stderr)
         print(file.path, flush=True)
     name, publication = find_publication(source)
-    option = "" if publication.kind != "cohort" else "--platform " if name.startswith("GPL") else "--expression "
+    option = "" if publication.kind != "cohort" else "--probes " if name.startswith("GPL") else "--expression "
     print(f"Next: oncograph load {publication.kind} {option}{fetching.PREFIX}{name} --name NAME", file=sys.stderr)

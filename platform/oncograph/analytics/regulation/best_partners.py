@@ -13,6 +13,8 @@ from oncograph.analytics.regulation.dependence import MOST_R_SQUARED
 GROUP = 64
 ROWS_A_BLOCK = 8 * GROUP
 ROUNDING = 1e-5
+# Rank correlations tie exactly. The first partner wins, whichever way this machine rounds.
+TIE = 1e-12
 
 
 @kernel
@@ -48,7 +50,7 @@ def _refine(unit: Array, maxima: Array) -> Array:
                     r = 0.0
                     for sample in range(unit.shape[1]):
                         r += unit[i, sample] * unit[j, sample]
-                    if j != i and min(r * r, MOST_R_SQUARED) > best:
+                    if j != i and min(r * r, MOST_R_SQUARED) > best + TIE:
                         partner[i], best = j, min(r * r, MOST_R_SQUARED)
     return partner
 
