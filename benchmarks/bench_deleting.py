@@ -5,10 +5,8 @@ import os
 import numpy as np
 import pandas as pd
 
-import oncograph
-from bench_loading import GENES, distinct_pairs, timing
-from harness import Row
-from oncograph.server.local import LocalServer
+from bench_loading import GENES, distinct_pairs
+from harness import Row, private_workspace, time_call
 
 
 def rows(folder):
@@ -16,10 +14,9 @@ def rows(folder):
     pd.DataFrame({"gene1": names[a], "gene2": names[b]}).to_csv(folder / "edges.csv", index=False)
     os.environ["ONCOGRAPH_HEAP"] = "512m"
     try:
-        with oncograph.open(folder / "workspace") as workspace:
+        with private_workspace(folder / "workspace") as workspace:
             workspace.load("interactions", folder / "edges.csv", name="ppi", taxon=1)
-            yield Row("Delete 5 million interactions on a 512 MB heap", timing(lambda: workspace.delete("ppi")))
+            yield Row("Delete 5 million interactions on a 512 MB heap", time_call(workspace.delete, "ppi"))
             assert workspace.cypher("MATCH ()-[r]->() RETURN count(r) AS edges")["edges"][0] == 0
     finally:
         del os.environ["ONCOGRAPH_HEAP"]
-        LocalServer(folder / "workspace").stop()

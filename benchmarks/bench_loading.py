@@ -1,8 +1,6 @@
 """Writing interactions to one running Neo4j, reading them back, and loading a file of human STRING's size."""
 
-import os
 import shutil
-import time
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -10,9 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-import oncograph
-from harness import Row, Timing, time_python
-from oncograph.server.local import LocalServer
+from harness import Row, Timing, private_workspace, time_call, time_python
 from oncograph_loaders.genes.resolver import HUMAN, shipped_resolver
 
 GENES = 19_000
@@ -71,12 +67,6 @@ def write_string(folder, symbols, rng):
             csv.write_csv(table, file, csv.WriteOptions(include_header=False, delimiter=" ", quoting_style="none"))
 
 
-def timing(action):
-    started = time.perf_counter()
-    action()
-    return Timing(time.perf_counter() - started)
-
-
 def with_py2neo(address, edges):
     try:
         from py2neo import Graph
@@ -91,7 +81,7 @@ def with_py2neo(address, edges):
         for start in range(0, len(data), 10_000):
             create_relationships(graph.auto(), data[start : start + 10_000], "INTERACTS_WITH", **keys)
 
-    return timing(write)
+    return time_call(write)
 
 
 def million(folder, workspace, symbols, rng):
@@ -117,7 +107,7 @@ def million(folder, workspace, symbols, rng):
     imports.mkdir(exist_ok=True)
     shutil.copy(folder / "edges.csv", imports)
     job, note = "The same, to a warm server", "the peer finds the genes in place"
-    yield Row(job, ours, "`LOAD CSV` with `MERGE`", timing(lambda: workspace.cypher(LOAD_CSV, write=True)), note)
+    yield Row(job, ours, "`LOAD CSV` with `MERGE`", time_call(workspace.cypher, LOAD_CSV, write=True), note)
     clear()
     yield Row(
         job, ours, "py2neo's bulk writer", with_py2neo(workspace.project.database.connection.address, edges), note
@@ -128,19 +118,14 @@ def million(folder, workspace, symbols, rng):
 
 
 def rows(folder):
-    for name in [name for name in os.environ if name.startswith("NEO4J_")]:
-        del os.environ[name]
     rng, genes = np.random.default_rng(0), shipped_resolver(HUMAN).genes
     symbols = rng.choice(genes["symbol"][genes["other_ids"] != ""], GENES, replace=False)
-    try:
-        with oncograph.open(folder / "workspace") as workspace:
-            workspace.sources()
-            yield from million(folder, workspace, symbols, rng)
-            with ProcessPoolExecutor(1) as other:  # a child's peak memory would count ours
-                other.submit(write_string, folder, symbols, rng).result()
-            cut = time_python(folder, "", COMMAND.format("links.txt.gz info.txt --min-score 0.7"))
-            yield Row("`load interactions`, 13.7 million STRING rows cut to 250,000 pairs", cut)
-            workspace.delete("ppi")
-            yield Row("The same, whole", time_python(folder, "", COMMAND.format("links.txt.gz info.txt")))
-    finally:
-        LocalServer(folder / "workspace").stop()
+    with private_workspace(folder / "workspace") as workspace:
+        workspace.sources()
+        yield from million(folder, workspace, symbols, rng)
+        with ProcessPoolExecutor(1) as other:  # a child's peak memory would count ours
+            other.submit(write_string, folder, symbols, rng).result()
+        cut = time_python(folder, "", COMMAND.format("links.txt.gz info.txt --min-score 0.7"))
+        yield Row("`load interactions`, 13.7 million STRING rows cut to 250,000 pairs", cut)
+        workspace.delete("ppi")
+        yield Row("The same, whole", time_python(folder, "", COMMAND.format("links.txt.gz info.txt")))

@@ -1,18 +1,12 @@
 """Catalogue queries on a graph with a million simulated interactions, GO, Reactome and runs on two cohorts."""
 
-import os
 import statistics
-import subprocess
-import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-import oncograph
-from harness import SHARED, Row, Timing, modular_expression
-from oncograph.server.local import LocalServer
+from harness import SHARED, Row, Timing, modular_expression, private_workspace, time_command
 from oncograph_queries.catalogue import find_query
 
 KNOWLEDGE = SHARED / "data/knowledge"
@@ -95,22 +89,13 @@ def query_row(workspace, name, given):
 
 
 def command_row(workspace, *arguments):
-    seconds = []
-    for _ in range(3):
-        started = time.perf_counter()
-        command = [Path(sys.executable).with_name("oncograph"), "--workspace", workspace.path, *arguments]
-        subprocess.run(command, check=True, capture_output=True)
-        seconds.append(time.perf_counter() - started)
+    seconds = [time_command("--workspace", workspace.path, *arguments).seconds for _ in range(3)]
     return Row(f"`oncograph {' '.join(arguments)}`", Timing(statistics.median(seconds)), note="the whole command")
 
 
 def rows(folder):
-    os.environ.pop("NEO4J_URI", None)
-    with oncograph.open(folder / "workspace") as workspace:
-        try:
-            build(workspace, folder)
-            yield from (query_row(workspace, name, given) for name, given in CASES)
-            yield command_row(workspace, "--help")
-            yield command_row(workspace, "query", "subnetwork", "--param", f"genes={SEEDS}")
-        finally:
-            LocalServer(workspace.path).stop()
+    with private_workspace(folder / "workspace") as workspace:
+        build(workspace, folder)
+        yield from (query_row(workspace, name, given) for name, given in CASES)
+        yield command_row(workspace, "--help")
+        yield command_row(workspace, "query", "subnetwork", "--param", f"genes={SEEDS}")

@@ -2,12 +2,11 @@
 
 import os
 import subprocess
-import time
 
 import numpy as np
 import pandas as pd
 
-from harness import SHARED, Row, Timing, modular_expression, time_python, time_r
+from harness import SHARED, Row, Timing, modular_expression, time_call, time_python, time_r
 
 READ = 'from oncograph import analytics; X = pd.read_csv("expression.tsv", sep="\\t", index_col=0)\n'
 R_READ = 'X <- as.matrix(read.delim("expression.tsv", row.names = 1))'
@@ -37,9 +36,7 @@ def aracne_rows(folder):
     ours, theirs = time_python(folder, setup, "analytics.aracne(X, names, subnetworks=2, min_share=0)"), None
     if program := os.environ.get("ONCOGRAPH_ARACNE3"):
         arguments = f"-e expression.tsv -r regulators.txt -o out -x 2 --seed 1 --threads {os.cpu_count()}"
-        started = time.perf_counter()
-        subprocess.run([program, *arguments.split()], cwd=folder, check=True, capture_output=True)
-        theirs = Timing(time.perf_counter() - started)
+        theirs = time_call(subprocess.run, [program, *arguments.split()], cwd=folder, check=True, capture_output=True)
     yield Row(f"`aracne`, {len(regulators):,} regulators, 12,703 × 100, 2 subnetworks", ours, "ARACNe3 (C++)", theirs)
 
 

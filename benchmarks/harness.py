@@ -6,10 +6,14 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import oncograph
 from oncograph.analytics.simulation.study import simulate
+from oncograph.server.local import LocalServer
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -44,16 +48,46 @@ class Row:
         return f"| {self.job} | {show(self.ours)} | {self.peer} | {theirs} | {ratio} | {self.note} |"
 
 
-def measure(command, folder):
-    """Run a command that prints `seconds N`, and take that with the process's peak memory."""
+def _run(command, **options):
+    """Give a command's wall time and peak memory, and what it printed."""
     with tempfile.TemporaryFile("w+") as output:
-        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT, **options)
         _, status, usage = os.wait4(process.pid, 0)
+        timing = Timing(time.perf_counter() - started, usage.ru_maxrss / 1e6)
         output.seek(0)
         text = output.read()
     if status:
-        raise RuntimeError(f"{command[0]} failed:\n{text[-2000:]}")
-    return Timing(float(text.rsplit("seconds ", 1)[1].split()[0]), usage.ru_maxrss / 1e6)
+        raise RuntimeError(f"{str(command)[:300]} failed:\n{text[-2000:]}")
+    return timing, text
+
+
+def measure(command, folder):
+    """Run a command that prints `seconds N`, and take that with the process's peak memory."""
+    timing, text = _run(command, cwd=folder)
+    return Timing(float(text.rsplit("seconds ", 1)[1].split()[0]), timing.gigabytes)
+
+
+def time_command(*arguments, **options):
+    """Time a whole `oncograph` command."""
+    return _run([Path(sys.executable).with_name("oncograph"), *arguments], **options)[0]
+
+
+def time_call(action, *arguments, **options):
+    started = time.perf_counter()
+    action(*arguments, **options)
+    return Timing(time.perf_counter() - started)
+
+
+@contextmanager
+def private_workspace(folder):
+    """Open a workspace on a server of its own, never the user's, and stop that server afterwards."""
+    os.environ.pop("NEO4J_URI", None)
+    try:
+        with oncograph.open(folder) as opened:
+            yield opened
+    finally:
+        LocalServer(Path(folder)).stop()
 
 
 def _succeeds(*command):

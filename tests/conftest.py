@@ -16,6 +16,16 @@ settings.load_profile("quick")
 # Tests clear the graph, so they must never see a developer's own server or workspace.
 for variable in [name for name in os.environ if name.startswith(("NEO4J_", "ONCOGRAPH_WORKSPACE"))]:
     del os.environ[variable]
+# The tests' servers live too briefly to repay Java's optimising compiler.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep a file's tests on one worker, and all that use the glioma example too, so that it runs once."""
+    on_glioma = {item.path for item in items if "glioma" in item.fixturenames}
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("glioma" if item.path in on_glioma else item.path.stem))
 
 
 @contextmanager
