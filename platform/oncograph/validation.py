@@ -1,5 +1,6 @@
 """Checks users' options against a model and words the faults."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -22,6 +23,7 @@ def validate(model: type[M], values: Mapping[str, Any], where: str) -> M:
         name = key.replace("-", "_")
         if name not in model.model_fields:
             raise InputError(f"{where}: {unknown('option', key, model.model_fields)}")
+        value = os.fspath(value) if isinstance(value, os.PathLike) else value
         lone = value is not None and (isinstance(value, str) or not hasattr(value, "__len__"))
         given[name] = [value] if lone and takes(model.model_fields[name].annotation, list) else value
     try:

@@ -108,6 +108,16 @@ def test_defaults_find_next_to_nothing_in_noise(cohort, name):
         assert len(frequent.keys() & by_pair(real.edges)) >= 0.9 * len(frequent)
 
 
+@pytest.mark.parametrize("name", ["bc3net", "c3net", "clr", "aracne", "gaussian aracne"])
+def test_real_signal_does_not_vouch_for_noise_beside_it(name):
+    real = glioma_network("phillips_top2000")
+    mixed = pd.concat([real, permuted(real[:1000]).rename("noise {}".format)])
+    options = {"regulators": list(mixed.index[::10])} if "aracne" in name else {}
+    options |= {"estimator": "gaussian"} if "gaussian" in name else {}
+    edges = getattr(analytics, name.split()[-1])(mixed, **options).edges
+    assert len(edges) > 1000 and edges.iloc[:, :2].sum(axis=1).str.contains("noise").mean() <= 0.05
+
+
 @pytest.mark.parametrize("dataset", ["net1", "net2", "net3", "net4", "net5", "syntren300"])
 def test_accuracy_on_known_networks_is_the_references(dataset):
     folder, prefix = ("grn_syntren300", "") if dataset == "syntren300" else ("grn_dream4_multifactorial", f"{dataset}_")

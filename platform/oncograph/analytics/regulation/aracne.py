@@ -14,7 +14,7 @@ from oncograph.analytics.core.data import Array
 from oncograph.analytics.core.inputs import GENE_LIST, Expression, GenesFrom, Seed, option
 from oncograph.analytics.core.method import method
 from oncograph.analytics.regulation import dependence, partitioning
-from oncograph.analytics.regulation.inferred import InferredNetwork, usable
+from oncograph.analytics.regulation.inferred import InferredNetwork, fdr_stage, usable
 from oncograph.analytics.regulation.subnetworks import Estimator, Null, subnetwork
 from oncograph.errors import InputError, some
 
@@ -94,8 +94,11 @@ def aracne(
     if null:
         information = _whole_data_information(filled, rows, row, target, rng).astype(float)
     else:
-        r = dependence.pair_correlations(dependence.profiles(filled, "pearson"), rows[row], target)
-        information = dependence.mutual_information(r)
+        # Chance correlations recur in overlapping subsamples; the adaptive estimator's seldom do.
+        unit = dependence.profiles(filled, "pearson")
+        r = dependence.pair_correlations(unit, rows[row], target)
+        sure = dependence.beyond_chance(r, unit[rows], None if regulators is None else unit, max_fdr, rng)
+        row, target, counts, information = row[sure], target[sure], counts[sure], dependence.mutual_information(r[sure])
     spearman = dependence.pair_correlations(dependence.profiles(filled, "spearman"), rows[row], target)
     log_tails = np.logaddexp.accumulate(stats.binom.logpmf(np.arange(subnetworks, -1, -1), subnetworks, false_rate))[
         ::-1
@@ -115,7 +118,8 @@ def aracne(
     stages = {"pairs": tests // sides}
     stages |= {f"FDR < {max_fdr} in a subsample (mean)": round(before.mean() / sides)} if max_fdr < 1 else {}
     stages |= {"the data processing inequality (mean)": round(after.mean() / sides)} if dpi else {}
-    stages |= {"seen in any subsample": int(once.sum()), f"seen in {min_share:.0%} or more": len(edges)}
+    stages |= {"seen in any subsample": int(once.sum()), f"seen in {min_share:.0%} or more": int(kept.sum())}
+    stages |= {} if null else fdr_stage(max_fdr, len(edges))
     among = "" if regulators is None else f" for {len(rows):,} of {len(set(regulators)):,} listed regulators"
     description = f"ARACNe3{among}, with the {estimator} estimator on {subnetworks} subsamples of {size}"
     return InferredNetwork.of(edges, genes, values, stages, description)

@@ -86,7 +86,7 @@ def bc3net(
     recurring = binomial_p(counts, bootstraps, pairs, strict_tail) <= alpha
     a, b = np.divmod(codes[recurring], len(genes))
     r = dependence.pair_correlations(unit, a, b)
-    kept = np.abs(r) >= dependence.fdr_cut(unit, None, max_fdr, rng)
+    kept = dependence.beyond_chance(r, unit, None, max_fdr, rng)
     edges = pd.DataFrame(
         {
             "gene_a": genes[a],

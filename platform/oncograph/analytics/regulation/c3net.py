@@ -23,7 +23,7 @@ def c3net(
     unit = dependence.profiles(values, estimator)
     a, b = np.divmod(best_pairs(unit), len(genes))
     r = dependence.pair_correlations(unit, a, b)
-    kept = np.abs(r) >= dependence.fdr_cut(unit, None, max_fdr, np.random.default_rng(seed))
+    kept = dependence.beyond_chance(r, unit, None, max_fdr, np.random.default_rng(seed))
     edges = pd.DataFrame(
         {"gene_a": genes[a], "gene_b": genes[b], "mutual_information": dependence.mutual_information(r), "r": r}
     )

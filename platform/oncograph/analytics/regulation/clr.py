@@ -33,8 +33,8 @@ def _background(unit: Array, other: Array | None) -> Array:
 
 
 def _edges_of(
-    rows: slice, unit: Array, other: Array | None, backgrounds: tuple[Array, Array], min_z: float, cut: float
-) -> tuple[pd.DataFrame, int]:
+    rows: slice, unit: Array, other: Array | None, backgrounds: tuple[Array, Array], min_z: float
+) -> pd.DataFrame:
     first = rows.start if other is None else 0
     r = unit[rows] @ (unit[first:] if other is None else other).T
     own, theirs = backgrounds[0][rows], backgrounds[1][first:]
@@ -47,7 +47,7 @@ def _edges_of(
     information = dependence.mutual_information(r)
     score = np.hypot(*(((information - side[:, 0]) / side[:, 1]).clip(min=0) for side in (own[a], theirs[b])))
     columns = {"gene_a": a + rows.start, "gene_b": b + first, "clr": score, "mutual_information": information, "r": r}
-    return pd.DataFrame(columns)[(score > min_z) & (np.abs(r) >= cut)], int((score > min_z).sum())
+    return pd.DataFrame(columns)[score > min_z]
 
 
 @method(citation="Faith et al. (2007), PLoS Biology 5:e8", writes=("GRN_LINK",), compared_with="R minet 3.65")
@@ -77,14 +77,14 @@ def clr(
 
     own = _background(unit, other)
     backgrounds = own, own if other is None else _background(other, unit)
-    cut = dependence.fdr_cut(unit, other, max_fdr, np.random.default_rng(seed))
-    parts = map_parts(_edges_of, blocks(len(unit), ROWS_A_BLOCK), unit, other, backgrounds, min_z, cut, label="Edges")
-    edges = pd.concat([part for part, _ in parts])
+    parts = map_parts(_edges_of, blocks(len(unit), ROWS_A_BLOCK), unit, other, backgrounds, min_z, label="Edges")
+    scored = pd.concat(parts)
+    edges = scored[dependence.beyond_chance(scored["r"].to_numpy(), unit, other, max_fdr, np.random.default_rng(seed))]
     edges = edges.assign(gene_a=first_genes[edges["gene_a"]], gene_b=genes[edges["gene_b"]])
     if against is not None:
         edges = edges.assign(
             layer_a=against.attrs.get("layer", "against"), layer_b=expression.attrs.get("layer", "expression")
         )
-    stages = {"pairs": pairs, f"CLR > {min_z:g}": sum(scored for _, scored in parts)} | fdr_stage(max_fdr, len(edges))
+    stages = {"pairs": pairs, f"CLR > {min_z:g}": len(scored)} | fdr_stage(max_fdr, len(edges))
     description = f"the context likelihood of relatedness (CLR) with the {estimator.title()} estimator"
     return InferredNetwork.of(edges, genes.append(first_genes).unique(), values, stages, description)

@@ -11,7 +11,8 @@ import numpy as np
 from scipy.stats import rankdata
 
 from oncograph.analytics.common.compiled import kernel
-from oncograph.analytics.common.correlation import unit_rows
+from oncograph.analytics.common.correlation import correlation_p, unit_rows
+from oncograph.analytics.common.multiple_testing import fdr
 from oncograph.analytics.common.resampling import blocks, map_parts, on_threads
 from oncograph.analytics.core.data import Array
 from oncograph.errors import InputError
@@ -101,6 +102,16 @@ def fdr_cut(unit: Array, other: Array | None, max_fdr: float, rng: np.random.Gen
     observed, by_chance = (counts[::-1].cumsum()[::-1] for counts in (histogram(unit, other), null))
     passing = np.flatnonzero((by_chance + 1) * pairs / (null.sum() + 1) <= max_fdr * (observed - self_pairs))
     return float(passing[0] / BINS) if len(passing) else np.inf
+
+
+def beyond_chance(r: Array, unit: Array, other: Array | None, max_fdr: float, rng: np.random.Generator) -> Array:
+    """Mark the edges that pass `fdr_cut`, and an FDR in which only these edges count as discoveries.
+
+    In the first, the many true pairs that a method prunes vouch for the chance edges that it keeps.
+    """
+    among_edges = fdr(correlation_p(r, unit.shape[1]), pair_count(unit, other))
+    kept: Array = (among_edges <= max_fdr) & (np.abs(r) >= fdr_cut(unit, other, max_fdr, rng))
+    return kept
 
 
 def _strong_in(rows: slice, unit: Array, other: Array | None, cut: float) -> tuple[Array, Array, Array]:

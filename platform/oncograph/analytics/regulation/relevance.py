@@ -28,7 +28,7 @@ def relevance(
     values, genes = usable(expression)
     unit = dependence.profiles(values, estimator)
     a, b, r = dependence.strong_pairs(unit, None, min_r)
-    kept = np.abs(r) >= dependence.fdr_cut(unit, None, max_fdr, np.random.default_rng(seed))
+    kept = dependence.beyond_chance(r, unit, None, max_fdr, np.random.default_rng(seed))
     edges = pd.DataFrame({"gene_a": genes[a], "gene_b": genes[b], "absolute_r": np.abs(r), "r": r})
     stages = {"pairs": dependence.pair_count(unit, None), f"|r| ≥ {min_r}": len(r)} | fdr_stage(max_fdr, kept.sum())
     return InferredNetwork.of(edges[kept], genes, values, stages, f"a threshold on {estimator.title()}'s correlation")
