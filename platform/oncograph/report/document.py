@@ -59,7 +59,7 @@ def _figure(stored: Stored, figure: spec.Figure) -> dict[str, Any]:
         shown["caption"] += f" The first {figures.MOST_PANELS} of {len(parts)} panels are shown."
     if isinstance(figure, spec.NetworkDrawing) and len(parts) == 1:
         return shown | {"network": interactive(figure, next(iter(parts.values())), stored)}
-    return shown | {"svg": base64.b64encode(figures.figure_files(stored, figure)[0].read_bytes()).decode()}
+    return shown | {"svg": base64.b64encode(figures.figure_files(stored, figure, "svg")[0].read_bytes()).decode()}
 
 
 def _section(stored: Stored, outdated: bool) -> dict[str, Any]:

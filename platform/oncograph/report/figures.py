@@ -91,14 +91,14 @@ def described(stored: Stored) -> Iterator[spec.Figure]:
             yield figure
 
 
-def figure_files(stored: Stored, figure: spec.Figure) -> list[Path]:
+def figure_files(stored: Stored, figure: spec.Figure, *formats: str) -> list[Path]:
     """Give a figure's file in each format, drawing it if that has not been done."""
-    paths = [stored.project.figure_folder(stored.entry) / f"{figure.name}.{suffix}" for suffix in FORMATS]
-    if not all(path.exists() for path in paths):
+    paths = [stored.project.figure_folder(stored.entry) / f"{figure.name}.{suffix}" for suffix in formats]
+    if missing := [path for path in paths if not path.exists()]:
         with matplotlib.rc_context(STYLE), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
             canvas = draw(figure, dict(stored))
-            for path in paths:
+            for path in missing:
                 with replacing(path) as draft:
                     canvas.savefig(draft, metadata={"Date": None} if path.suffix == ".svg" else None)
                 canvas.set_layout_engine("none")
@@ -107,6 +107,6 @@ def figure_files(stored: Stored, figure: spec.Figure) -> list[Path]:
 
 def save_figures(stored: Stored, folder: Path) -> None:
     for figure in described(stored):
-        for path in figure_files(stored, figure) if type(figure) in DRAWERS else ():
+        for path in figure_files(stored, figure, *FORMATS) if type(figure) in DRAWERS else ():
             folder.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, folder / path.name)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-import igraph
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
 from oncograph.analytics.coexpression.network import Adjacency
+from oncograph.analytics.common import paths
 from oncograph.analytics.common.correlation import correlate
 from oncograph.analytics.common.eigengenes import eigengene
 from oncograph.analytics.common.resampling import resample
@@ -25,9 +25,10 @@ BOOTSTRAP_SOURCES = 100
 def _betweenness(partners: Array, sources: Array | None) -> Array:
     """Give the share of shortest paths through each gene, where genes are linked to their strongest partners."""
     size = len(partners)
-    graph = igraph.Graph(size, np.column_stack([np.arange(size).repeat(partners.shape[1]), partners.ravel()]).tolist())
-    paths = graph.simplify().betweenness(sources=None if sources is None else sources.tolist())
-    shares: Array = np.array(paths) / max((size - 1) * (size - 2) // 2, 1)
+    graph = paths.adjacency(np.column_stack([np.arange(size).repeat(partners.shape[1]), partners.ravel()]), size)
+    shares: Array = paths.from_sources(np.arange(size) if sources is None else sources, graph)[0] / max(
+        (size - 1) * (size - 2) // 2, 1
+    )
     return shares
 
 

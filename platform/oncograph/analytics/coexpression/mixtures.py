@@ -13,6 +13,16 @@ PATIENCE = 2
 
 
 @vector_kernel
+def _decay(t: float) -> float:
+    """Give exp(−t) as the 1,024th power of a short series, since `exp` does not use vector instructions."""
+    x = min(t, 600.0) / -1024
+    value = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x / 120))))
+    for _ in range(10):
+        value *= value
+    return value
+
+
+@vector_kernel
 def _weigh_component(x: Array, y: Array, shares: Array) -> bool:
     """Fit a Gaussian to the samples' shares, and replace them by its weighted density. False if it is singular."""
     total = sum_x = sum_y = xx = xy = yy = 0.0
@@ -30,15 +40,36 @@ def _weigh_component(x: Array, y: Array, shares: Array) -> bool:
     height = total / len(x) / (2 * np.pi * np.sqrt(determinant))
     for i in range(len(x)):
         dx, dy = x[i] - mean_x, y[i] - mean_y
-        shares[i] = height * np.exp(-min((yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (2 * determinant), 600.0))
+        shares[i] = height * _decay((yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (2 * determinant))
     return True
+
+
+@vector_kernel
+def _to_shares(densities: Array, totals: Array) -> float:
+    """Divide each sample's densities by their total, and give the log-likelihood."""
+    for i in range(len(totals)):
+        totals[i] = 0
+    for row in range(len(densities)):
+        for i in range(len(totals)):
+            totals[i] += densities[row, i]
+    likelihood, product = 0.0, 1.0
+    for i in range(len(totals)):
+        product *= totals[i]
+        if not 1e-30 < product < 1e30:
+            likelihood, product = likelihood + np.log(product), 1.0
+    for i in range(len(totals)):
+        totals[i] = 1 / totals[i]
+    for row in range(len(densities)):
+        for i in range(len(totals)):
+            densities[row, i] *= totals[i]
+    return float(likelihood + np.log(product))
 
 
 @kernel
 def fit_mixture(x: Array, y: Array, components: int, labels: Array) -> float:
     """Run EM from equal runs of the samples, write each sample's component, and give KINC's ICL."""
     size = len(x)
-    shares = np.zeros((components, size))
+    shares, totals = np.zeros((components, size)), np.empty(size)
     for position in range(size):
         shares[position * components // size, position] = 1
     likelihood = -np.inf
@@ -46,17 +77,7 @@ def fit_mixture(x: Array, y: Array, components: int, labels: Array) -> float:
         for component in range(components):
             if not _weigh_component(x, y, shares[component]):
                 return np.inf
-        previous, likelihood, product = likelihood, 0.0, 1.0
-        for i in range(size):
-            density = 0.0
-            for component in range(components):
-                density += shares[component, i]
-            for component in range(components):
-                shares[component, i] /= density
-            product *= density
-            if not 1e-30 < product < 1e30:
-                likelihood, product = likelihood + np.log(product), 1.0
-        likelihood += np.log(product)
+        previous, likelihood = likelihood, _to_shares(shares, totals)
         if likelihood - previous < TOLERANCE * size:
             break
     for i in range(size):

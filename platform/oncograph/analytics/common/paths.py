@@ -15,7 +15,7 @@ def adjacency(pairs: Array, nodes: int) -> sparse.csr_array:
 
 
 @kernel
-def _from_sources(sources: Array, starts: Array, neighbours: Array) -> tuple[Array, Array]:
+def _brandes(sources: Array, starts: Array, neighbours: Array) -> tuple[Array, Array]:
     """Brandes' algorithm. The search lists the edges on shortest paths, so the way back tests nothing."""
     nodes = len(starts) - 1
     through, total_distance = np.zeros(nodes), np.zeros(nodes)
@@ -50,10 +50,15 @@ def _from_sources(sources: Array, starts: Array, neighbours: Array) -> tuple[Arr
     return through, total_distance
 
 
+def from_sources(sources: Array, graph: sparse.csr_array) -> tuple[Array, Array]:
+    """Like `betweenness_and_distance`, on this thread."""
+    through, distance = _brandes(sources, graph.indptr.astype(np.int64), graph.indices.astype(np.uint32))
+    return through / 2, distance
+
+
 def betweenness_and_distance(graph: sparse.csr_array, sources: Array | None = None) -> tuple[Array, Array]:
     """Give each node's betweenness, and its summed distance to the nodes that it reaches, counting from `sources`."""
     sources = np.arange(graph.shape[0]) if sources is None else sources
     parts = [sources[rows] for rows in blocks(len(sources), 128)]
-    shared = graph.indptr.astype(np.int64), graph.indices.astype(np.uint32)
-    through, distance = np.sum(map_parts(_from_sources, parts, *shared, label="Shortest paths"), axis=0)
-    return through / 2, distance
+    through, distance = np.sum(map_parts(from_sources, parts, graph, label="Shortest paths"), axis=0)
+    return through, distance

@@ -20,6 +20,8 @@ GRIDS = {
     "expression": np.exp(-np.concatenate([np.arange(13) / 6, np.arange(5, 10) / 2])),
 }
 FOLDS = 10
+EXACT, ROUGH = 1e-8, 1e-4
+"""Tolerances, as shares of the largest penalty. A loss summed over all genes needs no more than the rough one."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,11 @@ class Fit:
         self._gram, self._targets, self._own = x @ x.T, self.residuals @ x.T, problem.own
         self._targets[np.arange(len(y)), problem.own] = 0
 
-    def path(self, penalties: Sequence[float] | Array) -> Iterator[sparse.csr_array]:
+    def path(self, penalties: Sequence[float] | Array, tolerance: float = EXACT) -> Iterator[sparse.csr_array]:
         """Yield targets by predictors at each falling penalty, a share of the smallest that leaves no edge."""
         betas, largest = np.zeros_like(self._targets), np.abs(self._targets).max()
         for penalty in penalties:
-            solve_all(self._gram, self._targets, betas, penalty * largest, self._own, 1e-8 * largest)
+            solve_all(self._gram, self._targets, betas, penalty * largest, self._own, tolerance * largest)
             yield sparse.csr_array(betas)
 
 
@@ -59,7 +61,7 @@ def _prediction_error(rng: np.random.Generator, problem: Problem, grid: Array) -
         train = np.flatnonzero(folds != fold)
         fit, (y, u, x) = Fit(problem, train), problem.centred(np.flatnonzero(folds == fold), train)
         left = y - fit.direct[:, None] * u
-        error += [((left - betas @ x) ** 2).sum() for betas in fit.path(grid)]
+        error += [((left - betas @ x) ** 2).sum() for betas in fit.path(grid, ROUGH)]
     return error / problem.expression.size
 
 
