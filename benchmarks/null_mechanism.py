@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
 from harness import SHARED
@@ -41,6 +42,24 @@ def pathchemo(seed):
     )
 
 
+def regnetdriver(seed):
+    """Point mutations and structural variants fall anywhere, on the promoters of hubs and others alike."""
+    rng, start = np.random.default_rng(seed), 100_000 * np.arange(1, 201)
+    genes = np.array([f"G{number}" for number in range(len(start))])
+    network = pd.DataFrame({"regulator": rng.choice(genes[:80], 2000), "target": rng.choice(genes, 2000)})
+    positions, moved = rng.choice(start, 2000) + rng.integers(1, 2501, 2000), rng.integers(0, start[-1], 400)
+    return len(
+        analytics.regnetdriver(
+            network,
+            promoters=pd.DataFrame({"chromosome": "1", "start": start, "end": start + 2500, "gene": genes}),
+            snvs=pd.DataFrame({"chromosome": "1", "position": positions, "score": rng.random(2000)}),
+            svs=pd.DataFrame({"chromosome": "1", "start": moved, "end": moved + 30_000, "sample": np.arange(400) % 40}),
+            arms=pd.DataFrame({"chromosome": ["1"], "start": 0, "end": start[-1] + 30_000}),
+            seed=seed,
+        ).drivers
+    )
+
+
 def candidates(seed):
     grade = shuffled_clinical(seed)["grade"]
     results = {
@@ -59,5 +78,6 @@ CASES = {
     ),
     "subnetwork-markers": subnetworks,
     "pathchemo": pathchemo,
+    "regnetdriver": regnetdriver,
     "candidates": candidates,
 }

@@ -194,6 +194,13 @@ def test_permuted_labels_call_nothing():
     assert (np.count_nonzero(called, axis=0) <= 1).all()
 
 
+def test_a_ranking_without_signs_is_questioned():
+    means = study().cohort.expression.mean(axis=1)
+    for ranking, questioned in ((means.abs(), True), (means - means.median(), False)):
+        caveats = analytics.gsea(study().pathways, ranking=ranking, permutations=100).caveats()
+        assert any("one sign" in caveat for caveat in caveats) == questioned
+
+
 def test_few_samples_cannot_give_a_small_p():
     trait = pd.Series([0, 0, 0, 1, 1, 1], name="group")
     expression = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 6))).rename(index=str)

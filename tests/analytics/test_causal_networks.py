@@ -25,6 +25,7 @@ from oncograph.analytics.causal.iamb import iamb
 from oncograph.analytics.causal.variables import discretise
 from oncograph.analytics.simulation.causes import chains, linear_network
 from oncograph.errors import InputError, NothingToTest
+from oncograph.report.figures import draw
 from support import ROOT, permuted
 
 DATA, WEIGHTS = linear_network(30, 300, 2.5, seed=1)
@@ -115,13 +116,16 @@ def test_a_link_that_could_point_either_way_has_no_arrow():
     a, b, noise, d = rng.standard_normal((4, 500))
     data = pd.DataFrame([a, b, a + b + noise, d, d + rng.standard_normal(500), np.ones(500)], list("ABCDEF"))
     data.iloc[0, :5] = np.nan
-    edges = analytics.ida(data).edges
+    edges = (result := analytics.ida(data)).edges
     assert sorted((*sorted(row[:2]), row[4]) for row in edges.to_numpy()) == [
         ("A", "C", True),
         ("B", "C", True),
         ("D", "E", False),
     ]
     assert analytics.ida(data, unoriented=False).edges["directed"].all()
+    axes = draw(result.figures()[0], result.tables()).axes[0]
+    assert sum(text.arrow_patch is not None for text in axes.texts) == 2
+    assert len(axes.collections[0].get_segments()) == 1
     by_module = analytics.ida(data, ["A", "D"], {"one": ["A", "B", "C"], "none": ["B", "C", "E"]}).effects
     assert by_module[["regulator", "target", "module"]].to_numpy().tolist() == [["A", "B", "one"], ["A", "C", "one"]]
     with pytest.raises(InputError, match="None of the regulators"):

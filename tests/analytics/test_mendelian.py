@@ -127,3 +127,14 @@ def test_plink_odds_ratios(tmp_path, monkeypatch, large):
     path.write_bytes(gzip.compress(text.replace("0.5", "half").encode()))
     with pytest.raises(InputError, match="line 3: 'half'"):
         gwas.read_gwas(path)
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_saige_counts_its_second_allele_and_decimal_commas_are_read(tmp_path, monkeypatch, large):
+    monkeypatch.setattr(gwas, "LARGE_BYTES", 0 if large else 10**6)
+    text = "CHR\tPOS\tMarkerID\tAllele1\tAllele2\tAF_Allele2\tBETA\tSE\n"
+    text += "1\t5\t1\tA\tG\t0,2\t-0,0168\t0,003\n2\t6\t2\tA\tC\t0,3\t0,125\tNA\n"
+    (path := tmp_path / "saige.tsv").write_text(text)
+    table = gwas.read_gwas(path)
+    assert list(table.iloc[0]) == ["1", "G", "A", -0.0168, 0.003, 0.2, "1", 5]
+    assert table["beta"][1] == 0.125 and np.isnan(table["standard_error"][1])

@@ -5,7 +5,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from oncograph_loaders.delimited import find_column, find_delimiter, is_text, key, read_table
+from oncograph_loaders.delimited import (
+    find_column,
+    find_delimiter,
+    is_text,
+    key,
+    read_table,
+    require_column,
+    to_numbers,
+)
 from oncograph_loaders.errors import InputError, some, unknown
 from oncograph_loaders.text import open_binary, plain_name, read_lines
 
@@ -13,7 +21,7 @@ LARGE_BYTES = 20 * 2**20
 NAME_ONE = "Name one with --exposure-trait or --outcome-trait."
 MISSING = ("", ".", "-", "NA", "N/A", "#N/A", "#NA", "NAN", "NULL")
 SPELLINGS = {
-    "snp": ("snp", "rsid", "rsids", "variant_id", "variant", "markername", "marker", "snpid", "id"),
+    "snp": ("snp", "rsid", "rsids", "variant_id", "variant", "markername", "marker", "markerid", "snpid", "id"),
     "effect_allele": ("effect_allele", "ea", "a1", "allele1", "tested_allele", "alt"),
     "other_allele": ("other_allele", "non_effect_allele", "nea", "oa", "a2", "allele2", "allele0", "ref"),
     "beta": ("beta", "b", "effect", "log_or", "log_odds"),
@@ -36,6 +44,10 @@ def _find_columns(header: list[str], path: Path, trait: str | None) -> dict[str,
         for name, spellings in SPELLINGS.items()
         if (column := find_column(header, *(spelling + role for spelling in spellings for role in ROLES)))
     }
+    if (frequency := find_column(header, "af_allele2")) and (counted := find_column(header, "allele2")):
+        # SAIGE counts its second allele, where METAL counts the first under the same name.
+        found |= {"effect_allele": counted, "frequency": frequency}
+        found["other_allele"] = require_column(header, path, "allele1")
     if not found.keys() & {"beta", "odds_ratio"}:
         errors = {column: error for column in header if (error := find_column(header, f"{column}se"))}
         if errors and trait is None and len(errors) > 1:
@@ -62,10 +74,12 @@ def _read(path: Path, trait: str | None) -> tuple[pd.DataFrame, dict[str, str]]:
     head = read_lines(path, limit=100)
     delimiter = find_delimiter(head).replace(" ", r"\s+")
     columns = _find_columns(head[0].split(None if delimiter == r"\s+" else delimiter), path, trait)
+    # Left to guess, pandas reads chromosome 22 as a number in one part of the file and as text in the next.
+    text = {column: str for name, column in columns.items() if name not in NUMBERS}
     with open_binary(path) as stream:
         try:
             rows = pd.read_csv(
-                stream, sep=delimiter, usecols=lambda name: name in columns.values() or key(name) == "alt"
+                stream, sep=delimiter, dtype=text, usecols=lambda name: name in columns.values() or key(name) == "alt"
             )
         except ValueError as error:
             raise InputError(f"{path} is not a plain table: {error}") from None
@@ -75,7 +89,8 @@ def _read(path: Path, trait: str | None) -> tuple[pd.DataFrame, dict[str, str]]:
 def _numbers(cells: pd.Series, path: Path) -> pd.Series:
     values = pd.to_numeric(cells, errors="coerce").astype(float)
     unread = cells[values.isna() & cells.notna()].astype(str)
-    values[unread.index] = pd.to_numeric(unread.str.replace("\N{MINUS SIGN}", "-"), errors="coerce")
+    if not unread.str.upper().isin(MISSING).all():
+        values = to_numbers(cells.fillna("").astype(str), path)
     if len(wrong := unread[values[unread.index].isna() & ~unread.str.upper().isin(MISSING)]):
         raise InputError(f"{path}, line {wrong.index[0]}: '{wrong.iloc[0]}' in {cells.name} is not a number. Mend it.")
     return values
@@ -109,7 +124,7 @@ def read_gwas(path: Path, trait: str | None = None) -> pd.DataFrame:
         columns["beta"] if is_own_column and len(columns["beta"]) > 1 else plain_name(path).rpartition(".")[0]
     )
     if "trait" in table:
-        labels = table.pop("trait").astype(str).str.partition(" || ")[0]
+        labels = table.pop("trait").fillna("").astype(str).str.partition("||")[0].str.strip()
         if labels.nunique() == 1:
             name = trait or labels.iloc[0] or name
         elif trait is None or trait not in set(labels):

@@ -39,14 +39,16 @@ def network(axes: Axes, figure: spec.NetworkDrawing, rows: pd.DataFrame, tables:
         edges[figure.arrows].to_numpy(bool) if isinstance(figure.arrows, str) else np.full(len(edges), figure.arrows)
     )
     axes.add_collection(LineCollection(list(places[pairs[~directed]]), colors=MUTED, linewidths=0.6, zorder=1))
-    for start, end in places[pairs[directed]]:
-        arrow = {"arrowstyle": "-|>", "color": "#8a909b", "lw": 0.6, "shrinkA": 3, "shrinkB": 4, "mutation_scale": 7}
-        axes.annotate("", end, start, arrowprops=arrow, zorder=1)
-
     degree = np.bincount(pairs.ravel(), minlength=len(nodes))
+    size = (14 + 60 * degree / degree.max()) * (2 if len(nodes) < 100 else 1)
+    arrow = {"arrowstyle": "-|>", "color": "#8a909b", "lw": 0.6, "shrinkA": 3, "mutation_scale": 7}
+    for start, end in pairs[directed]:
+        # The head stops at the node's rim: hidden under a large node, it would read as no direction.
+        rim = np.sqrt(size[end]) / 2
+        axes.annotate("", places[end], places[start], arrowprops=arrow | {"shrinkB": rim}, zorder=1)
+
     categories = nodes[figure.color].astype(str) if figure.color else pd.Series("", nodes.index)
     colors = category_colors(categories.str.split(", ").explode()) if figure.color else {"": BASE}
-    size = (14 + 60 * degree / degree.max()) * (2 if len(nodes) < 100 else 1)
     for category, chosen in categories.groupby(categories).indices.items():
         # A node of several categories, written with commas, is cut into slices.
         for turn, name in enumerate(parts := category.split(", ")):

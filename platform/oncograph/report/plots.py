@@ -21,6 +21,7 @@ Tables = Mapping[str, pd.DataFrame]
 
 GUIDE: dict[str, Any] = {"color": "#6b7280", "linewidth": 0.7, "linestyle": "--", "zorder": 0}
 MOST_VECTOR_MARKS = 1500
+MOST_MARKS_ON_A_LINE = 60
 MOST_LEGEND_ENTRIES = 14
 _TITLES = {"p_value": "p", "fdr": "FDR", "nes": "NES", "auc": "AUC", "kme": "kME", "r": "r"}
 
@@ -32,6 +33,12 @@ def title_of(figure: spec.Figure, column: str, scale: spec.Scale = "linear") -> 
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
+def _wrapped(name: str) -> str:
+    """Break a long name at a space, or else at an underscore."""
+    lines = textwrap.wrap(name.replace("_", "_ "), 28)
+    return "\n".join(lines).replace("_ ", "_")
 
 
 def _scaled(values: object, scale: spec.Scale) -> Array:
@@ -50,7 +57,7 @@ def _log_ticks(axis: Axis) -> None:
 def legend(axes: Axes, title: str, colors: Mapping[str, str]) -> None:
     if 1 < len(colors) <= MOST_LEGEND_ENTRIES and not axes.figure.legends:
         names = {"True": "yes", "False": "no"}
-        patches = [Patch(color=color, label=names.get(name, textwrap.fill(name, 28))) for name, color in colors.items()]
+        patches = [Patch(color=color, label=names.get(name, _wrapped(name))) for name, color in colors.items()]
         axes.figure.legend(handles=patches, title=title, loc="outside right upper", alignment="left")
 
 
@@ -78,7 +85,7 @@ def scatter(axes: Axes, figure: spec.Scatter, rows: pd.DataFrame, tables: Tables
     group = rows[figure.color].astype(str).to_numpy() if figure.color else np.full(len(rows), "")
     many = len(rows) > MOST_VECTOR_MARKS
     for name, color in colors.items():
-        style = "-o" if figure.joined else "o"
+        style = "o" if not figure.joined else "-o" if (group == name).sum() <= MOST_MARKS_ON_A_LINE else "-"
         axes.plot(*points[group == name].T, style, color=color, ms=2.2 if many else 4, mew=0, lw=1.2, rasterized=many)
     for value in _scaled(figure.x_lines, figure.x_scale):
         axes.axvline(value, **GUIDE)
@@ -118,9 +125,12 @@ def bars(axes: Axes, figure: spec.Bars, rows: pd.DataFrame, tables: Tables) -> N
     if figure.scale == "log":
         axes.set_xscale("log")
         _log_ticks(axes.xaxis)
+    elif figure.scale == "linear" and pd.api.types.is_integer_dtype(rows[figure.value]):
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
     axes.set_yticks(position, [shortened(str(name), 52) for name in rows[figure.label]])
     axes.tick_params(axis="y", length=0)
     axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=title_of(figure, figure.value, figure.scale))
+    axes.set_ylabel(figure.titles.get(figure.label, ""))
     legend(axes, title_of(figure, figure.color or ""), colors)
 
 

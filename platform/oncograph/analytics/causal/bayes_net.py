@@ -61,7 +61,19 @@ class BayesNet(Result):
             title = "How often the bootstraps agree on each link, and on its direction"
             figures += [
                 drawing("edges", "Bayesian network", "nodes", "kind"),
-                Scatter(name="support", title=title, table="edges", x="support", y="direction", color="directed"),
+                Scatter(
+                    name="support",
+                    title=title,
+                    caption="An arrow needs the bootstraps' agreement, and with `bde` that of the best network too.",
+                    table="edges",
+                    x="support",
+                    y="direction",
+                    color="directed",
+                    titles={
+                        "support": "Share of bootstraps with the link",
+                        "direction": "Share in its listed direction",
+                    },
+                ),
             ]
         if self.genes is not None:
             title, label = f"Share of bootstraps in the Markov blanket of {self.phenotype}", self.genes.columns[0]

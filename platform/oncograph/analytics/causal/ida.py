@@ -50,7 +50,7 @@ class Ida(Result):
         return [Edges("INFLUENCES", table, self.rule)]
 
     def figures(self) -> list[Figure]:
-        title = "Regulators by their number of targets"
+        title = "Regulators by their number of targets, with or without an identified direction"
         bars = Bars(name="regulators", title=title, table="regulators", label="regulator", value="targets", top=20)
         return [drawing("edges", "Estimated causal effects", "genes", "role"), bars] if len(self.edges) else []
 

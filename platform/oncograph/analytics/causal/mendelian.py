@@ -64,6 +64,7 @@ class Mendelian(Result):
                 high="high",
                 lines=(0,),
                 top=30,
+                titles={"effect": f"Effect on {self.outcome_name} per unit of {self.exposure_name}"},
             )
 
         scatter = Scatter(
@@ -75,7 +76,10 @@ class Mendelian(Result):
             label="snp",
             labelled=5,
             y_lines=(0,),
-            titles={"exposure_beta": self.exposure_name, "outcome_beta": self.outcome_name},
+            titles={
+                "exposure_beta": f"Effect on {self.exposure_name}",
+                "outcome_beta": f"Effect on {self.outcome_name}",
+            },
         )
         figures: list[Figure] = [
             forest("estimates", "method", f"Effect of {self.exposure_name} on {self.outcome_name}"),

@@ -34,6 +34,7 @@ from oncograph.analytics.core.result import Edges, Nodes, Result, count
 from oncograph.errors import InputError, NothingToTest, some
 
 REGULON_LEVEL = 0.05
+DRAWN_CHAINS = 25
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +73,10 @@ class Sygnal(Result):
             x_lines=(0,),
             titles={"leo_nb": "LEO.NB", "fit_p": "Fit of the causal model (p)"},
         )
-        figures: list[Figure] = [drawing("drawn", "Causal chains", "roles", "role")] if len(self.drawn) else []
+        title = (
+            f"The {DRAWN_CHAINS} clearest chains" if self.chains["selected"].sum() > DRAWN_CHAINS else "Causal chains"
+        )
+        figures: list[Figure] = [drawing("drawn", title, "roles", "role")] if len(self.drawn) else []
         return figures + [scatter] * bool(len(self.chains))
 
     def findings(self) -> list[str]:
@@ -267,19 +271,20 @@ def sygnal(
         np.mean((unit_rows(tables.numbers(matrix.loc[genes[name]])) @ whole.loc[name].to_numpy()) ** 2)
         for name in genes
     ]
-    influences = _influences(
-        chains[chains["selected"]], links[links["fdr"] <= max_fdr], outcome, isinstance(trait, pd.DataFrame)
+    influences, clearest = (
+        _influences(rows, links[links["fdr"] <= max_fdr], outcome, isinstance(trait, pd.DataFrame))
+        for rows in (chains[chains["selected"]], chains[chains["selected"]][:DRAWN_CHAINS])
     )
-    shown = influences.pop("shown")
-    drawn = influences[["cause", "consequence", "effect", "directed"]].assign(
-        cause=shown.where(shown.notna(), influences["cause"])
+    shown = clearest["shown"]
+    drawn = clearest[["cause", "consequence", "effect", "directed"]].assign(
+        cause=shown.where(shown.notna(), clearest["cause"])
     )
     roles = dict.fromkeys(shown.dropna(), "alteration") | dict(
-        zip(influences["consequence"], influences["consequence_kind"].replace("gene", "regulator"), strict=True)
+        zip(clearest["consequence"], clearest["consequence_kind"].replace("gene", "regulator"), strict=True)
     )
     return Sygnal(
         chains,
-        influences,
+        influences.drop(columns="shown"),
         drawn,
         pd.DataFrame(roles.items(), columns=["node", "role"]),
         pairs,

@@ -33,6 +33,7 @@ class Gsea(Result):
     absolute: bool
     permutations: int
     max_fdr: float
+    notes: tuple[str, ...]
 
     @property
     def significant(self) -> pd.DataFrame:
@@ -65,6 +66,7 @@ class Gsea(Result):
                 color="name",
                 joined=True,
                 y_lines=(0,),
+                titles={"name": "Gene set", "rank": "Rank of the gene"},
             ),
         ]
 
@@ -76,7 +78,7 @@ class Gsea(Result):
         return [f"{len(self.significant):,} {claim} at FDR < {self.max_fdr}: {best}."]
 
     def caveats(self) -> list[str]:
-        return [] if self.trait else [contrasts.GENE_NULL]
+        return [*self.notes, *[contrasts.GENE_NULL] * (not self.trait)]
 
     def methods_text(self) -> str:
         score = ("the absolute value of " if self.absolute else "") + ("t for " if self.trait else "")
@@ -145,6 +147,16 @@ def enrich(
     return sets.described().assign(es=es, nes=nes, p_value=p, fdr=fdr(p), leading_edge=leading)
 
 
+def ranking_notes(signature: GeneSignature) -> tuple[str, ...]:
+    """Warn of a ranking without signs, such as the `baseMean` that is second in DESeq2's table."""
+    if signature.trait or signature.scores.min() < 0 < signature.scores.max():
+        return ()
+    return (
+        "All scores of the ranking have one sign. They are read from its second column: check that this holds a "
+        "signed statistic such as t, and not a mean or a p-value.",
+    )
+
+
 def _walks(scores: Array, absolute: bool, sets: SetMatrix, rows: pd.Index) -> pd.DataFrame:
     place, weights = _places(scores, absolute)
     shown = np.unique(np.linspace(0, len(scores) - 1, DRAWN_POINTS).astype(int))
@@ -192,4 +204,5 @@ def gsea(
         absolute,
         contrasts.batches(permutations) * contrasts.BATCH,
         max_fdr,
+        () if absolute else ranking_notes(signature),
     )

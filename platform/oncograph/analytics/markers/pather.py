@@ -58,6 +58,7 @@ class Pather(PathwayMarkers):
             high="hazard_ratio_high",
             scale="log",
             lines=(1,),
+            titles={"hazard_ratio": "Hazard ratio per SD of activity"},
         )
         return [ratios, *super().figures()] if len(self.markers) else []
 

@@ -48,7 +48,9 @@ class PathwayMarkers(Result):
         return self.pathways[self.pathways["selected"]]
 
     def figures(self) -> list[Figure]:
-        curves = SurvivalCurves(name="validation", title="The validation cohort", table="curves", panel="marker")
+        curves = SurvivalCurves(
+            name="validation", title="The validation cohort", table="curves", panel="marker", titles={"group": "Risk"}
+        )
         return [curves] if len(self.curves) else []
 
     def validation_findings(self) -> list[str]:
@@ -131,7 +133,7 @@ class SecondCohort:
     def check(self, marker: str, high: Array) -> Check:
         """Compare the patients predicted to do badly with the others."""
         fit = cox_screen(high[None].astype(float), self.survival, self.covariates)
-        groups = pd.Series(np.where(high, "high risk", "low risk"), self.survival.index)
+        groups = pd.Series(np.where(high, "high", "low"), self.survival.index)
         tests = {"hazard_ratio": np.exp(fit["coefficient"][0]), "p_value": fit["p_value"][0]}
         tests |= {"marker": marker, "samples": len(high), "logrank_p": kaplan_meier.logrank_p(groups, self.survival)}
         return tests, kaplan_meier.curves(groups, self.survival).assign(marker=marker)

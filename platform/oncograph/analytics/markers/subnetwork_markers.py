@@ -59,7 +59,12 @@ class SubnetworkMarkers(Result):
 
     def figures(self) -> list[Figure]:
         drawing = NetworkDrawing(
-            name="subnetworks", title="The best marker subnetworks", table="links", nodes="genes", color="module"
+            name="subnetworks",
+            title="The best marker subnetworks",
+            caption="A gene of several has the colour of the best.",
+            table="links",
+            nodes="genes",
+            color="module",
         )
         predictions = Boxes(
             name="predictions",
@@ -120,7 +125,8 @@ def _classes(
 
 def _judged(where: str, classes: pd.Series, log_odds: Array) -> Judgement:
     outcome = Outcome.of("binomial", classes.cat.codes.to_numpy())
-    rows = {"sample": classes.index, "judged_on": where, "level": classes.astype(str).to_numpy(), "log_odds": log_odds}
+    levels = [f"{level:g}" if isinstance(level, float) else str(level) for level in classes]
+    rows = {"sample": classes.index, "judged_on": where, "level": levels, "log_odds": log_odds}
     return (where, len(classes), concordance(log_odds, outcome), 0.5 + 1.96 * chance_error(outcome)), pd.DataFrame(rows)
 
 

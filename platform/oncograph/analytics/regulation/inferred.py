@@ -20,7 +20,8 @@ DRAWN_EDGES = 250
 
 EstimatorOption = Annotated[Estimator, option("The correlation behind the mutual information.")]
 PairFdr = Annotated[
-    float, option("FDR that an edge's dependence on the whole data must pass. 1 turns this off, as published.", gt=0, le=1)
+    float,
+    option("FDR that an edge's dependence on the whole data must pass. 1 turns this off, as published.", gt=0, le=1),
 ]
 
 

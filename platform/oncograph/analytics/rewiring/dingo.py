@@ -62,7 +62,7 @@ class Dingo(Result):
             x="r_control",
             y="r_case",
             color="selected",
-            titles={"r_control": f"In {self.control}", "r_case": f"In {self.case}"},
+            titles={"r_control": f"Partial r in {self.control}", "r_case": f"Partial r in {self.case}"},
         )
         if self.edges.empty:
             return [scatter]

@@ -52,7 +52,8 @@ class Comparison(Result):
 
     def findings(self) -> list[str]:
         parts = (
-            f"{row.pair} share {row.shared:,} ({row.expected:,.1f} expected, p ≤ {max(row.p_value, 1e-300):.1g}, F = {row.f:.3f})"
+            f"{row.pair} share {row.shared:,} ({row.expected:,.1f} expected, "
+            f"p ≤ {max(row.p_value, 1e-300):.1g}, F = {row.f:.3f})"
             for row in self.agreement.sort_values("p_value").itertuples()
         )
         return [f"Edges in common, on the genes that both networks have: {some(parts, 3)}."]

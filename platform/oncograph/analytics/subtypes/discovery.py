@@ -82,7 +82,8 @@ def _markers(data: Matched, subtype: pd.Series) -> pd.DataFrame:
         parts.append(pd.DataFrame(columns | effects))
     genes = pd.concat(parts).sort_values("r", key=lambda r: -r.abs(), kind="stable", ignore_index=True)
     clear = genes["r"].abs() > max(0.3, 4 / np.sqrt(len(subtype)))
-    return genes.assign(selected=clear & (genes.groupby(["subtype", "layer"]).cumcount() < MARKERS))
+    genes["selected"] = clear & (genes.groupby(["subtype", "layer"]).cumcount() < MARKERS)
+    return genes.sort_values(["selected", "subtype"], ascending=[False, True], kind="stable", ignore_index=True)
 
 
 def _picture(network: Array, order: Array) -> pd.DataFrame:

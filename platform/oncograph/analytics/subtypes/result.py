@@ -71,6 +71,7 @@ class Subtypes(Result):
             table="eigengaps",
             label="subtypes",
             value="eigengap",
+            titles={"subtypes": "Subtypes"},
         )
         if self.nothing_to_test:
             return [gaps]
@@ -78,7 +79,7 @@ class Subtypes(Result):
             Heatmap(
                 name="similarity",
                 title="The fused network",
-                caption="Samples by subtype, the most typical first. Similarity is in multiples of its mean.",
+                caption="Samples by subtype from S1 at the top left, the most typical first, in multiples of the mean.",
                 table="similarity",
                 row="row",
                 column="column",
@@ -137,8 +138,9 @@ class Subtypes(Result):
             found.append(f"They {verb} in {self.survival} (log-rank p = {self.logrank_p:.2g}).")
         if self.adjusted_rand is not None:
             found.append(f"Their adjusted Rand index with {self.known} is {self.adjusted_rand:.2f}.")
-        markers = self.genes[self.genes["selected"]].groupby("subtype")["gene"]
-        listed = "; ".join(f"{name}: {some(genes.unique()[:3])}" for name, genes in markers)
+        best = self.genes[self.genes["selected"]].groupby("subtype").head(3)
+        named = pd.Series([f"{row.gene} ({'high' if row.r > 0 else 'low'} {row.layer})" for row in best.itertuples()])
+        listed = "; ".join(f"{name}: {some(genes)}" for name, genes in named.groupby(best["subtype"].to_numpy()))
         return found + [f"The best markers are {listed}."] * bool(listed) + networks
 
     def caveats(self) -> list[str]:
