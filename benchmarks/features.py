@@ -91,7 +91,7 @@ def simulated_loads(folder):
     yield load("a table", "modules", folder / "modules.tsv", name="planted")
 
 
-def methods():
+def methods(pathway):
     def on_cohort(method, name=None, **options):
         return analyze(method, name, cohort="first", **options)
 
@@ -134,7 +134,7 @@ def methods():
     yield on_cohort("snf", survival="os")
     yield on_cohort("wsnf", networks=priors)
     yield on_cohort("csprv", networks=priors)
-    yield on_cohort("dingo", genes="sets/SIMULATED_M1", trait="os")
+    yield on_cohort("dingo", genes=f"sets/{pathway}", trait="os")
     yield on_cohort("epoc", top_genes=1000, survival="os")
     yield analyze("ida", modules="wgcna", regulators="tfs")
     yield analyze("bayes-net", modules="wgcna", trait="stage")
@@ -144,7 +144,7 @@ def methods():
     yield on_cohort("tci", reference="tumours")
 
 
-def queries(genes):
+def queries(genes, pathway):
     seeds, module = ",".join(genes[:3]), "wgcna/turquoise"
     for name, run in {
         "bridging-genes": "lmqcm",
@@ -179,7 +179,7 @@ def queries(genes):
         yield query(name, genes=seeds)
     yield query("gene", gene=genes[0])
     yield query("shortest-paths", genes=seeds, to=",".join(genes[3:6]))
-    yield query("pathway-subnetwork", set="SIMULATED_M1")
+    yield query("pathway-subnetwork", set=pathway)
     yield query("module-matches", first="wgcna", second="planted")
     yield query("subtype-overlap", run="snf", other="wsnf")
     yield query("provenance", name="candidates")
@@ -188,8 +188,9 @@ def queries(genes):
 def simulated_study(folder):
     """Give the calls on a folder that `oncograph simulate` wrote, in an order in which each finds its inputs."""
     yield from simulated_loads(folder)
-    yield from methods()
-    yield from queries((folder / "regulators.txt").read_text().split())
+    pathway = (folder / "pathways.gmt").read_text().split()[0]
+    yield from methods(pathway)
+    yield from queries((folder / "regulators.txt").read_text().split(), pathway)
     yield from (export("wgcna", folder / f"out.{suffix}") for suffix in TABLE_FORMATS)
     yield from (export("aracne", folder / f"out.{suffix}") for suffix in NETWORK_FORMATS)
     page = folder / "report.html"

@@ -7,6 +7,7 @@ from scipy import optimize, special, stats
 
 from oncograph import analytics
 from oncograph.analytics.causal import attribution, orienting, perturbation, thermodynamic
+from oncograph.analytics.common.bits import pack
 from oncograph.analytics.core.data import Network
 from oncograph.analytics.simulation import causes
 from oncograph.errors import InputError
@@ -61,15 +62,31 @@ def test_tci_posteriors_match_a_count_by_loops():
     def chance(seen, a, b):
         return special.beta(a + seen.sum(), b + (~seen).sum()) / special.beta(a, b)
 
-    for _, own, seen, odds in list(attribution.posteriors(altered, events))[:10]:
-        for column, event in enumerate(events[seen]):
+    given = attribution.indexed(altered)
+    for tumour in range(10):
+        own, odds = np.flatnonzero(altered[:, tumour]), np.empty(len(given.own))
+        for event in events[events[:, tumour]]:
+            attribution.posteriors(given, np.flatnonzero(event), pack(event), odds)
             raises = [(2 + event[h].sum()) / (3 + h.sum()) > (1 + event[~h].sum()) / (3 + (~h).sum()) for h in altered]
             first, leak = np.array([chance(event[h], 2, 1) for h in altered]) * raises, 0.1 * chance(event, 1, 1)
             overall = 0.9 * weight / weight.sum() * first * [chance(event[~h], 1, 2) for h in altered]
             driver = altered[overall.argmax()] if overall.max() > leak else np.ones(60, bool)
             rest = [chance(event[~h & driver], 2, 1) * chance(event[~h & ~driver], 1, 2) for h in altered[own]]
             scores = 0.9 * weight[own] / weight[own].sum() * first[own] * rest
-            np.testing.assert_allclose(special.expit(odds[:, column]), scores / (scores.sum() + leak), atol=1e-9)
+            found = special.expit(odds[given.starts[tumour] : given.starts[tumour + 1]])
+            np.testing.assert_allclose(found, scores / (scores.sum() + leak), atol=1e-9)
+
+
+def test_tci_adjusts_over_all_pairs_without_listing_them():
+    rng = np.random.default_rng(0)
+    altered = rng.random((30, 70)) < 0.1
+    events = rng.random((20, 70)) < 0.1 + 0.6 * altered[:20]
+    pairs = pd.DataFrame(
+        [((a & e).sum(), a.sum(), e.sum()) for a in altered for e in events], columns=["inside", "carriers", "total"]
+    )
+    p = stats.hypergeom.sf(pairs["inside"] - 1, 70, pairs["carriers"], pairs["total"])
+    found = pairs.merge(attribution.associations(attribution.indexed(altered), events), how="left")
+    np.testing.assert_allclose(found["fdr"], stats.false_discovery_control(p), rtol=1e-9)
 
 
 def test_tci_finds_planted_drivers_and_nothing_in_noise():

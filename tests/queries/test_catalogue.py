@@ -213,7 +213,7 @@ def test_supported_and_unsupported_edges(graph, hprd, scored):
 
 def test_recurring_edges_and_hubs(graph):
     both = sorted(set(pairs(graph["modules"]["edges"])) & set(pairs(graph["again"]["edges"])))
-    found = graph.query("recurring-edges", runs="modules,again", min_cohorts=2)
+    found = graph.query("recurring-edges", runs="modules,again", min_cohorts=2, top=0)
     assert pairs(found) == both != [] and set(map(tuple, found["cohorts"])) == {("freije", "phillips")}
     times = Counter(gene for run in ("modules", "again", "hubs") for gene in hubs(graph, run)["gene"])
     found = graph.query("recurring-hubs", runs="modules,again,hubs")

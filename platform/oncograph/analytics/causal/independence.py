@@ -13,6 +13,8 @@ from oncograph.analytics.core.data import Array
 
 SINGULAR = 1e-10
 NO_NODE = -1
+VARIANCE, WITH_A, WITH_B, FACTOR = range(4)
+"""Rows of the search's state: what is left of each node, given the nodes picked so far."""
 
 
 def correlations(values: Array) -> Array:
@@ -42,59 +44,64 @@ def partial(r_ab: Array, r_ac: Array, r_bc: Array) -> Array:
 
 
 @kernel
-def _extend(corr: Array, nodes: Array, factor: Array, row: int, depth: int) -> float:
-    """Project one of `nodes` on the first `depth` of them, as a row of a Cholesky factor. Give the variance left."""
-    left = 1.0
-    for column in range(depth):
-        value = corr[nodes[row], nodes[column]]
-        for k in range(column):
-            value -= factor[row, k] * factor[column, k]
-        factor[row, column] = value / factor[column, column]
-        left -= factor[row, column] ** 2
-    # A node that repeats earlier ones adds nothing: dividing by infinity gives it no weight.
-    factor[row, row] = np.sqrt(left) if left > SINGULAR else np.inf
-    return left
+def _condition(corr: Array, nodes: Array, state: Array, level: int, pick: int) -> None:
+    """Take node `pick` out of all later ones, as one more column of a Cholesky factor."""
+    old, new, factor = state[level], state[level + 1], state[level, FACTOR]
+    for k in range(pick + 1, len(nodes)):
+        factor[k] = corr[nodes[pick], nodes[k]]
+    for earlier in range(level):
+        for k in range(pick + 1, len(nodes)):
+            factor[k] -= state[earlier, FACTOR, pick] * state[earlier, FACTOR, k]
+    # A node that repeats earlier ones adds nothing.
+    scale = 1 / np.sqrt(old[VARIANCE, pick]) if old[VARIANCE, pick] > SINGULAR else 0.0
+    on_a, on_b = scale * factor[-2], scale * factor[-1]
+    for k in range(pick + 1, len(nodes)):
+        factor[k] *= scale
+        new[VARIANCE, k] = old[VARIANCE, k] - factor[k] ** 2
+        new[WITH_A, k] = old[WITH_A, k] - factor[k] * on_a
+        new[WITH_B, k] = old[WITH_B, k] - factor[k] * on_b
 
 
 @kernel
 def weakest(corr: Array, a: int, b: int, always: int, pool: Array, size: int, limit: float, found: Array) -> float:
     """Give the smallest |partial correlation| of a and b given `always` (or NO_NODE) and `size` nodes of `pool`.
 
-    The search stops at the first set that reaches `limit`, and leaves it in `found`. Successive sets share the
-    factor of their common beginning.
+    The search stops at the first set that reaches `limit`, and leaves it in `found`. Sets with a common beginning
+    share its work, so that each last member costs a few products.
     """
-    smallest, fixed = np.inf, 0 if always == NO_NODE else 1
+    fixed = 0 if always == NO_NODE else 1
+    last, ends = fixed + size - 1, fixed + len(pool)
     if size > len(pool):
-        return smallest
-    depth = fixed + size
-    nodes, picks, factor = np.empty(depth + 2, np.int64), np.arange(size), np.empty((depth + 2, depth + 2))
-    nodes[0] = always
-    nodes[depth], nodes[depth + 1] = a, b
-    stale = 0
+        return np.inf
+    if last < 0:
+        return float(abs(corr[a, b]))
+    nodes, picks, state = np.empty(ends + 2, np.int64), np.arange(last + 1), np.empty((last + 1, 4, ends + 2))
+    for k in range(len(nodes)):
+        nodes[k] = always if k < fixed else pool[k - fixed] if k < ends else a if k == ends else b
+        state[0, VARIANCE, k], state[0, WITH_A, k], state[0, WITH_B, k] = 1.0, corr[a, nodes[k]], corr[b, nodes[k]]
+    variance, with_a, with_b = state[last, VARIANCE], state[last, WITH_A], state[last, WITH_B]
+    squared, stale = np.inf, 0
     while True:
-        for row in range(stale, depth):
-            if row >= fixed:
-                nodes[row] = pool[picks[row - fixed]]
-            _extend(corr, nodes, factor, row, row)
-        left_a, left_b = _extend(corr, nodes, factor, depth, depth), _extend(corr, nodes, factor, depth + 1, depth)
-        if min(left_a, left_b) > SINGULAR:
-            shared = corr[a, b]
-            for k in range(depth):
-                shared -= factor[depth, k] * factor[depth + 1, k]
-            smallest = min(smallest, abs(shared) / np.sqrt(left_a * left_b))
-            if smallest <= limit:
-                for k in range(size):
-                    found[k] = nodes[fixed + k]
-                return smallest
-        moving = size - 1
-        while moving >= 0 and picks[moving] == len(pool) - size + moving:
-            moving -= 1
-        if moving < 0:
-            return smallest
-        picks[moving] += 1
-        for k in range(moving + 1, size):
+        for level in range(stale, last):
+            _condition(corr, nodes, state, level, picks[level])
+        for pick in range(picks[last], ends if size else 1):
+            weight = 1 / variance[pick] if variance[pick] > SINGULAR else 0.0
+            left_a, left_b = variance[-2] - weight * with_a[pick] ** 2, variance[-1] - weight * with_b[pick] ** 2
+            shared = with_a[-1] - weight * with_a[pick] * with_b[pick]
+            if shared**2 < squared * left_a * left_b and min(left_a, left_b) > SINGULAR:
+                squared, picks[last] = shared**2 / (left_a * left_b), pick
+                if squared <= limit**2:
+                    for k in range(size):
+                        found[k] = nodes[picks[fixed + k]]
+                    return float(np.sqrt(squared))
+        stale = last - 1
+        while stale >= fixed and picks[stale] == ends - 1 - last + stale:
+            stale -= 1
+        if stale < fixed:
+            return float(np.sqrt(squared))
+        picks[stale] += 1
+        for k in range(stale + 1, last + 1):
             picks[k] = picks[k - 1] + 1
-        stale = fixed + moving
 
 
 @kernel

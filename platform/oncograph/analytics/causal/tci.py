@@ -11,8 +11,6 @@ from oncograph.analytics.causal import attribution
 from oncograph.analytics.causal.alterations import alteration_matrix, copy_changes, described
 from oncograph.analytics.causal.influences import HYPOTHESES, drawing
 from oncograph.analytics.common import tables
-from oncograph.analytics.common.multiple_testing import fdr
-from oncograph.analytics.common.overlap import hypergeometric_p
 from oncograph.analytics.common.resampling import resample
 from oncograph.analytics.core.data import Array
 from oncograph.analytics.core.figures import Bars, Figure
@@ -129,16 +127,6 @@ def _distinct(alterations: pd.DataFrame) -> tuple[Array, pd.DataFrame]:
     return alterations.to_numpy(bool)[first], listed[first].reset_index(drop=True)
 
 
-def _assign(altered: Array, events: Array, limits: Array, allowed: Array) -> pd.DataFrame:
-    rows = [np.empty((0, 4))]
-    for tumour, own, seen, odds in attribution.posteriors(altered, events):
-        cause, best = own[odds.argmax(axis=0)], odds.max(axis=0)
-        passes = (best > limits[cause]) & allowed[cause, seen]
-        rows.append(np.column_stack([np.full(len(seen), tumour), cause, seen, special.expit(best)])[passes])
-    table = pd.DataFrame(np.concatenate(rows), columns=["tumour", "cause", "event", "posterior"])
-    return table.astype({"tumour": int, "cause": int, "event": int})
-
-
 @method(citation="Cai et al. (2019), PLoS Comput Biol 15:e1007088", writes=("INFLUENCES",))
 def tci(
     expression: Expression,
@@ -171,39 +159,39 @@ def tci(
         raise NothingToTest(
             f"no alteration has {min_carriers} carriers." if alterations.empty else "there are no events."
         )
-    (altered, listed), events = _distinct(alterations), signed.to_numpy(bool)
+    (altered, listed), events = _distinct(alterations), np.ascontiguousarray(signed, bool)
     sign, gene = (signed.index.get_level_values(level).to_numpy() for level in (0, 1))
 
-    inside, carriers, totals = attribution.together(altered, events), altered.sum(axis=1)[:, None], events.sum(axis=1)
-    p = hypergeometric_p(inside, carriers, totals, len(samples))
-    adjusted = fdr(p.ravel()).reshape(p.shape)
-    counts = np.sum(
-        resample(attribution.null_counts, permutations, seed, altered, events, label="Permutations"), axis=0
-    )
-    limits = attribution.noise_limits(counts, noise_tail)
-    assigned = _assign(altered, events, limits, adjusted <= max_fdr)
+    given, totals = attribution.indexed(altered), events.sum(axis=1)
+    counts = resample(attribution.null_counts, permutations, seed, given, events, label="Permutations")
+    limits = attribution.noise_limits(sum(counts[1:], counts[0]), noise_tail)
+    best = attribution.best_causes(given, events)
+    best = best.assign(carriers=given.carriers[best["cause"]], total=totals[best["event"]])
+    best = best[best["log_odds"] > limits[best["cause"]]].merge(attribution.associations(given, events))
+    assigned = best[best["fdr"] <= max_fdr].reset_index(drop=True)
 
     assigned["events"] = assigned.groupby(["tumour", "cause"])["event"].transform("size")
     driving = assigned[assigned["events"] >= min_events]
     calls = driving.drop_duplicates(["tumour", "cause"])
     driven = np.bincount(calls["cause"], minlength=len(listed))
-    is_driver = (driven >= min_tumours) & (driven >= min_carrier_share * carriers[:, 0])
-    support = np.zeros(p.shape)
-    np.add.at(support, (driving["cause"], driving["event"]), 1)
-    support /= np.maximum(driven, 1)[:, None]
-    cause, event = np.nonzero(is_driver[:, None] & (support >= min_support) & (support > 0))
+    is_driver = (driven >= min_tumours) & (driven >= min_carrier_share * given.carriers)
+    by_pair = driving[is_driver[driving["cause"]]].groupby(["cause", "event"])
+    pairs = by_pair.first().assign(support=by_pair.size()).reset_index()
+    pairs["support"] /= driven[pairs["cause"]]
+    pairs = pairs[pairs["support"] >= min_support]
+    cause, event, inside, carriers = (pairs[column].to_numpy() for column in ("cause", "event", "inside", "carriers"))
     names = listed["alteration"].to_numpy()
     targets = {
         "alteration": names[cause],
         "target": gene[event],
         "regulator": listed["gene"].to_numpy()[cause],
-        "effect": (sign * (inside / carriers - (totals - inside) / (len(samples) - carriers)))[cause, event],
-        "support": support[cause, event],
+        "effect": sign[event] * (inside / carriers - (totals[event] - inside) / (len(samples) - carriers)),
+        "support": pairs["support"],
         "directed": True,
         "layer": listed["layer"].to_numpy()[cause],
         "change": listed["change"].to_numpy()[cause],
-        "p_value": p[cause, event],
-        "fdr": adjusted[cause, event],
+        "p_value": pairs["p_value"],
+        "fdr": pairs["fdr"],
     }
     listed = listed.assign(tumours=driven, threshold=special.expit(limits), selected=is_driver)
     rule = f"assigned in {min_support:.0%} of the tumours of a driver of the cohort"
@@ -216,7 +204,9 @@ def tci(
         pd.DataFrame(targets).sort_values("support", ascending=False, kind="stable", ignore_index=True),
         named(calls).assign(events=calls["events"].to_numpy()),
         named(assigned).assign(
-            gene=gene[assigned["event"]], sign=sign[assigned["event"]], posterior=assigned["posterior"].to_numpy()
+            gene=gene[assigned["event"]],
+            sign=sign[assigned["event"]],
+            posterior=special.expit(assigned["log_odds"].to_numpy()),
         ),
         len(samples),
         int(totals.sum()),

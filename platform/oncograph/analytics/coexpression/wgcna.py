@@ -23,7 +23,7 @@ from oncograph.analytics.common.correlation import Correlation, correlate
 from oncograph.analytics.common.eigengenes import eigengene_matrix
 from oncograph.analytics.common.resampling import on_threads
 from oncograph.analytics.common.tables import numbers
-from oncograph.analytics.core.data import Array, Modules
+from oncograph.analytics.core.data import Array, Modules, distinct
 from oncograph.analytics.core.inputs import Expression, OtherCohorts, option
 from oncograph.analytics.core.method import method
 
@@ -34,7 +34,7 @@ def _strongest_edges(overlap: Array, genes: pd.Index, assigned: Array, neighbour
     best = net.strongest_neighbours(overlap, neighbours)
     a, b = np.repeat(np.arange(len(best)), best.shape[1]), best.ravel()
     codes = (np.minimum(a, b) * len(genes) + np.maximum(a, b))[assigned[a] & assigned[b] & (a != b)]
-    a, b = np.divmod(np.unique(codes), len(genes))
+    a, b = np.divmod(distinct(codes), len(genes))
     edges = pd.DataFrame({"gene_a": genes[a], "gene_b": genes[b], "tom": overlap[a, b].astype(float)})
     return edges.sort_values("tom", ascending=False, kind="stable", ignore_index=True)
 

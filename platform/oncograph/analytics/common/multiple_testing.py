@@ -6,14 +6,17 @@ from numpy.typing import ArrayLike
 from oncograph.analytics.core.data import Array
 
 
-def fdr(p_values: ArrayLike, tests: int | None = None) -> Array:
-    """Adjust by Benjamini and Hochberg. Missing values stay missing; `tests` counts unlisted ones too."""
+def fdr(p_values: ArrayLike, tests: int | None = None, repeats: ArrayLike = 1) -> Array:
+    """Adjust by Benjamini and Hochberg. Missing values stay missing.
+
+    `tests` counts unlisted tests too, and `repeats` says how many tests gave each value.
+    """
     p = np.asarray(p_values, dtype=float)
     known = np.flatnonzero(~np.isnan(p))
     falling = known[np.argsort(-p[known])]
-    ranks = np.arange(len(known), 0, -1)
+    ranks = np.broadcast_to(repeats, p.shape)[falling[::-1]].cumsum()[::-1]
     adjusted = np.full(p.shape, np.nan)
-    adjusted[falling] = np.minimum.accumulate(p[falling] * (tests or len(known)) / ranks).clip(max=1)
+    adjusted[falling] = np.minimum.accumulate(p[falling] * (tests or ranks[:1]) / ranks).clip(max=1)
     return adjusted
 
 

@@ -18,6 +18,12 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+
+def distinct(codes: Array) -> Array:
+    """Give the sorted distinct integers. Without counts NumPy hashes them, which is a hundred times slower."""
+    return np.unique(codes, return_counts=True)[0]
+
+
 UNASSIGNED = "grey"
 
 
@@ -104,7 +110,7 @@ class Network:
         index = pd.Index(self.genes if genes is None else genes)
         a, b = (index.get_indexer(self.edges.iloc[:, end]) for end in (0, 1))
         low, high = np.minimum(a, b), np.maximum(a, b)
-        codes = np.unique((low * len(index) + high)[(low >= 0) & (low != high)])
+        codes = distinct((low * len(index) + high)[(low >= 0) & (low != high)])
         return np.column_stack(np.divmod(codes, max(len(index), 1)))
 
     def degrees(self) -> pd.Series:

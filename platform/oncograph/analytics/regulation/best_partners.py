@@ -7,7 +7,7 @@ the best one are then recomputed in double precision, so the answer is exact.
 import numpy as np
 
 from oncograph.analytics.common.compiled import kernel, vector_kernel
-from oncograph.analytics.core.data import Array
+from oncograph.analytics.core.data import Array, distinct
 from oncograph.analytics.regulation.dependence import MOST_R_SQUARED
 
 GROUP = 64
@@ -67,4 +67,4 @@ def best_pairs(unit: Array) -> Array:
         _note_maxima(block.view(np.int32), first, maxima)
     partner = _refine(unit, np.ascontiguousarray(maxima.view(np.float32).T))
     gene = np.flatnonzero(partner >= 0)
-    return np.unique(np.minimum(gene, partner[gene]) * len(unit) + np.maximum(gene, partner[gene]))
+    return distinct(np.minimum(gene, partner[gene]) * len(unit) + np.maximum(gene, partner[gene]))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oncograph import progress
 from oncograph.errors import InputError
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
@@ -89,10 +90,12 @@ def to_xlsx(tables: Mapping[str, pd.DataFrame]) -> bytes:
         return text
 
     book, content = Workbook(write_only=True), BytesIO()
-    for name, table in tables.items():
-        sheet = book.create_sheet(re.sub(r"[^\w .-]", "_", name)[:31])
-        sheet.freeze_panes = "A2"
-        for row in [table.columns, *table.itertuples(index=False)]:
-            sheet.append([typed(sheet, value) for value in row])
+    with progress.task("Writing the workbook", sum(len(table) + 1 for table in tables.values())) as advance:
+        for name, table in tables.items():
+            sheet = book.create_sheet(re.sub(r"[^\w .-]", "_", name)[:31])
+            sheet.freeze_panes = "A2"
+            for row in [table.columns, *table.itertuples(index=False)]:
+                sheet.append([typed(sheet, value) for value in row])
+                advance(1)
     book.save(content)
     return content.getvalue()

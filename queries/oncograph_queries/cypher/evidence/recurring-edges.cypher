@@ -2,10 +2,9 @@
 // $runs: runs = []  These runs. Default: all.
 // $min_runs: integer = 2  The fewest runs.
 // $min_cohorts: integer = 0  The fewest cohorts. Runs on one cohort are not independent evidence.
+// $top: integer = 1000  How many pairs; 0 for all.
 MATCH (run:Run) WHERE $runs = [] OR run.name IN $runs
-WITH run.name AS name, run.cohort AS cohort ORDER BY name
-WITH collect(name) AS names, collect([name, cohort]) AS origins
-UNWIND names AS name
+WITH run, run.name AS name ORDER BY name
 // One branch a type, so that each uses its index. Only genes have `resolved`.
 CALL (name) {
   MATCH (one)-[r:COEXPRESSED_WITH {run: name}]->(other) USING INDEX SEEK r:COEXPRESSED_WITH(run) RETURN one, r, other
@@ -20,13 +19,15 @@ CALL (name) {
   WHERE one.resolved IS NOT NULL AND other.resolved IS NOT NULL
   RETURN one, r, other
 }
-WITH origins, name AS run, CASE WHEN one < other THEN [one, other] ELSE [other, one] END AS pair
-WITH origins, pair, collect(run) AS found WHERE size(found) >= $min_runs
-WITH pair, [origin IN origins WHERE origin[0] IN found] AS origins
-WITH pair, [origin IN origins | origin[0]] AS runs,
-     reduce(seen = [], o IN origins | CASE WHEN o[1] IS NULL OR o[1] IN seen THEN seen ELSE seen + o[1] END) AS cohorts
+WITH run, CASE WHEN one < other THEN one ELSE other END AS low, CASE WHEN one < other THEN other ELSE one END AS high
+WITH low, high, collect(run) AS found WHERE size(found) >= $min_runs
+WITH low, high,
+     reduce(seen = [], r IN found | CASE WHEN r.name IN seen THEN seen ELSE seen + r.name END) AS runs,
+     reduce(seen = [], r IN found | CASE WHEN r.cohort IS NULL OR r.cohort IN seen THEN seen ELSE seen + r.cohort END)
+       AS cohorts
 WHERE size(runs) >= $min_runs AND size(cohorts) >= $min_cohorts
-WITH CASE WHEN pair[0].symbol < pair[1].symbol THEN pair ELSE reverse(pair) END AS pair, runs, cohorts
+WITH CASE WHEN low.symbol < high.symbol THEN [low, high] ELSE [high, low] END AS pair, runs, cohorts
 RETURN pair[0].symbol AS gene_a, pair[1].symbol AS gene_b, size(runs) AS run_count, size(cohorts) AS cohort_count,
        runs, cohorts, CASE WHEN $draw THEN pair END AS drawing
 ORDER BY cohort_count DESC, run_count DESC, gene_a, gene_b
+LIMIT CASE $top WHEN 0 THEN 2000000000 ELSE toInteger($top) END
