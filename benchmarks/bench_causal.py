@@ -30,23 +30,32 @@ IAMB_SETUP = """
     none = np.zeros((len(X), len(X)), bool)
     iamb(X, 0.05, 2, none, none)
 """
+PATIENCE = 60
+CAUSAL_LEARN_SETUP = f"""
+    import os, signal
+    from causallearn.search.ConstraintBased.PC import pc
+    X = pd.read_csv("wide.csv").to_numpy()
+    signal.signal(signal.SIGALRM, lambda *_: (print("seconds {PATIENCE}", flush=True), os._exit(0)))
+    signal.alarm({PATIENCE})
+"""
 
 
-def pc_row(folder):
-    linear_network(500, 200, degree=1.5)[0].T.to_csv(folder / "wide.csv", index=False)
+def pc_row(folder, genes):
+    linear_network(genes, 200, degree=1.5)[0].T.to_csv(folder / "wide.csv", index=False)
     ours = time_python(folder, PC_SETUP, "g = pc_stable(correlations(X), 200, 0.01, 500)", "np.save('ours', g | g.T)")
-    setup = "from causallearn.search.ConstraintBased.PC import pc; X = pd.read_csv('wide.csv').to_numpy()"
     timed = "g = pc(X, 0.01, 'fisherz', stable=True, show_progress=False).G.graph"
-    theirs = time_python(folder, setup, timed, "np.save('peer', g != 0)", needs="causallearn")
+    theirs = time_python(folder, CAUSAL_LEARN_SETUP, timed, "np.save('peer', g != 0)", needs="causallearn")
     note = ""
-    if theirs:
+    if theirs and theirs.seconds >= PATIENCE:
+        note = "the peer was stopped unfinished"
+    elif theirs:
         mine, peer = (np.load(folder / f"{name}.npy") for name in ("ours", "peer"))
         note = f"{(mine != peer).sum() // 2} of {peer.sum() // 2} links differ"
-    return Row("PC-stable, 500 genes × 200 samples", ours, "causal-learn", theirs, note)
+    return Row(f"PC-stable, {genes} genes × 200 samples", ours, "causal-learn", theirs, note)
 
 
 def rows(folder):
-    yield pc_row(folder)
+    yield from (pc_row(folder, genes) for genes in (150, 500))
 
     expression = linear_network(40, 500)[0].T
     expression.to_csv(folder / "narrow.csv", index=False)

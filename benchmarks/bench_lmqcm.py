@@ -10,6 +10,7 @@ OURS_SETUP = """
     X = pd.read_csv("expression.csv", index_col=0)
     lmqcm(X[:4001])
 """
+OURS_SAVE = "lmqcm(X, noise_filter=False).membership.to_csv('ours.csv', index=False)"
 R_SAVE = (
     "write.csv(stack(setNames(result@clusters.names, seq_along(result@clusters.names))), 'r.csv', row.names = FALSE)"
 )
@@ -24,12 +25,12 @@ def rows(folder):
     cohort = glioma_cohort("phillips")
     for genes in (2000, 5000):
         cohort.loc[cohort.var(axis=1).nlargest(genes).index].to_csv(folder / "expression.csv")
-        ours = time_python(folder, OURS_SETUP, "result = lmqcm(X)", "result.membership.to_csv('ours.csv', index=False)")
+        ours = time_python(folder, OURS_SETUP, "lmqcm(X)", OURS_SAVE)
         theirs = time_r(
             folder, "lmQCM", "X <- as.matrix(read.csv('expression.csv', row.names = 1))", "result <- lmQCM(X)", R_SAVE
         )
         note = ""
         if theirs:
             expected = modules(folder / "r.csv")
-            note = f"{len(expected & modules(folder / 'ours.csv'))} of R's {len(expected)} modules gene for gene"
+            note = f"{len(expected & modules(folder / 'ours.csv'))} of R's {len(expected)} modules, before our noise filter"
         yield Row(f"`lmqcm`, {genes:,} genes × 97 samples", ours, "R lmQCM", theirs, note)

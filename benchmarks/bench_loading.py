@@ -88,6 +88,8 @@ def million(folder, workspace, symbols, rng):
     a, b = distinct_pairs(MILLION, rng)
     edges = pd.DataFrame({"gene1": symbols[a], "gene2": symbols[b], "score": rng.integers(150, 1000, MILLION) / 1000})
     edges.to_csv(folder / "edges.csv", index=False)
+    (folder / "genes.txt").write_text("\n".join(symbols))
+    workspace.load("regulators", folder / "genes.txt", name="genes")  # so that every writer finds them in place
     # The peers come later and so find the server's code compiled; the first load gives ours the same.
     time_python(folder, "", COMMAND.format("edges.csv"))
     yield Row(
@@ -106,15 +108,14 @@ def million(folder, workspace, symbols, rng):
     imports = workspace.path / "neo4j" / "import"
     imports.mkdir(exist_ok=True)
     shutil.copy(folder / "edges.csv", imports)
-    job, note = "The same, to a warm server", "the peer finds the genes in place"
-    yield Row(job, ours, "`LOAD CSV` with `MERGE`", time_call(workspace.cypher, LOAD_CSV, write=True), note)
+    job = "The same, to a warm server"
+    yield Row(job, ours, "`LOAD CSV` with `MERGE`", time_call(workspace.cypher, LOAD_CSV, write=True))
     clear()
-    yield Row(
-        job, ours, "py2neo's bulk writer", with_py2neo(workspace.project.database.connection.address, edges), note
-    )
+    yield Row(job, ours, "py2neo's bulk writer", with_py2neo(workspace.project.database.connection.address, edges))
     yield Row("The rest of that command", Timing(whole.seconds - ours.seconds, whole.gigabytes))
     yield Row("Read them back into a data frame", reading)
     workspace.delete("ppi")
+    workspace.delete("genes")
 
 
 def rows(folder):

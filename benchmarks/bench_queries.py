@@ -6,7 +6,8 @@ import time
 import numpy as np
 import pandas as pd
 
-from harness import SHARED, Row, Timing, modular_expression, private_workspace, time_command
+from harness import SHARED, Row, Timing, private_workspace, time_command
+from oncograph.analytics.simulation.study import simulate
 from oncograph_queries.catalogue import find_query
 
 KNOWLEDGE = SHARED / "data/knowledge"
@@ -61,11 +62,11 @@ def build(workspace, folder):
     workspace.load("interactions", folder / "ppi.tsv", name="ppi")
 
     # Modules are made of genes that share pathways, so that some are enriched.
-    expression = modular_expression(5000, 200)
-    module = np.random.default_rng(0).choice(20, 5000, p=np.arange(4, 24) / np.arange(4, 24).sum())
+    study = simulate(5000, 200, modules=20, subtypes=1)
+    expression = study.cohort.expression.loc[study.truth.genes.sort_values("module").index]
     members = reactome.main_table().groupby("gene_set").filter(lambda rows: 50 <= len(rows) <= 300)
     names = members["gene"].unique()[:5000]
-    expression.index = pd.Index(names[np.argsort(np.argsort(module))], name="gene")
+    expression.index = pd.Index(names, name="gene")
     for name, samples in (("first", expression.columns[:100]), ("second", expression.columns[100:])):
         expression[samples].to_csv(folder / f"{name}.tsv", sep="\t")
         workspace.load("cohort", name=f"{name}-cohort", expression=folder / f"{name}.tsv")
@@ -84,7 +85,7 @@ def query_row(workspace, name, given):
             summary = result.consume()
         seconds.append((summary.result_available_after + summary.result_consumed_after) / 1000)
     job = " ".join([name, *(f"{key}={value}" for key, value in given.items())])
-    note = f"{len(table):,} rows; on the server, until all are sent. The first call from Python: {first:.2f} s"
+    note = f"{len(table):,} rows; first call from Python {first:.2f} s"
     return Row(f"`{job}`", Timing(statistics.median(seconds)), note=note)
 
 
