@@ -81,7 +81,7 @@ def test_idingo_points_from_the_earlier_layer():
 def test_permuted_groups_rarely_give_edges():
     genes, grade = most_variable(cohort_table("tcga_lgg"), 30), cohort_table("tcga_lgg", "clinical")["grade"]
     runs = [dingo(genes, grade.set_axis(np.random.default_rng(seed).permutation(grade.index))) for seed in range(10)]
-    assert sum(run.edges.empty for run in runs) >= 8
+    assert sum(run.edges.empty for run in runs) >= 9
 
 
 def test_survivors_censored_before_the_cutoff_are_in_neither_group():

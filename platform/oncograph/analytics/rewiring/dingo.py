@@ -22,6 +22,7 @@ from oncograph.errors import InputError, some
 MOST_FEATURES = 500
 SMALLEST_GROUP = 10
 HUBS, HUB_DEGREE = 10, 3
+PERMUTATIONS = 100
 ENDS = ["gene_a", "gene_b"]
 LAYERS = ["layer_a", "layer_b", "directed"]
 
@@ -124,7 +125,8 @@ class Dingo(Result):
             if self.cutoff is not None
             else ""
         )
-        null = "an empirical null" + " and the standard normal, taking the larger p" * (self.null == "cautious")
+        others = f", the theoretical one and {PERMUTATIONS} permutations of the groups"
+        null = "an empirical null" + others * (self.null == "cautious")
         return (
             f"Partial correlations in {self.case} and {self.control} of {self.trait} were estimated by "
             f"{'iDINGO (Class et al. 2018)' if len(layers) > 1 else 'DINGO'}"
@@ -192,7 +194,7 @@ def dingo(
     bootstraps: Annotated[int, option("Bootstraps for the scores' errors.", ge=10)] = 100,
     null: Annotated[
         Literal["cautious", "empirical"],
-        option("`empirical` is the original's null. `cautious` asks the theoretical one to agree."),
+        option("`empirical` is the original's null. `cautious` asks theory and permuted groups to agree."),
     ] = "cautious",
     max_fdr: MaxFdr = 0.05,
     max_p: Annotated[float | None, option("Select by this raw p-value, not by FDR.", gt=0, le=1)] = None,
@@ -221,10 +223,12 @@ def dingo(
     if any(tables.feature_kind(matrix) != "gene" for matrix in data.layers.values()):
         raise InputError("DINGO links genes, not modules or gene sets. Choose layers of genes or miRNAs.")
 
-    parts, start = [], 0
+    parts, start, permutations = [], 0, PERMUTATIONS if null == "cautious" else 0
     for stop in np.cumsum([len(matrix) for matrix in data.layers.values()]):
         if stop > 1:
-            part, fitted_penalty = compare_groups(values[:stop], is_case, centre, penalty, bootstraps, seed)
+            part, fitted_penalty = compare_groups(
+                values[:stop], is_case, centre, penalty, bootstraps, permutations, seed
+            )
             part = part[part["b"] >= start]
             scores = part["score"].to_numpy()
             floor = 2 * special.stdtr(bootstraps - 1, -np.abs(scores)) if null == "cautious" else 0
@@ -233,7 +237,7 @@ def dingo(
     pairs = pd.concat(parts).sort_values("p_value", kind="stable", ignore_index=True)
     pairs = pairs.assign(
         **{f"{what}_{end}": genes[what].to_numpy()[pairs[end]] for what in genes.columns for end in "ab"},
-        fdr=fdr(pairs["p_value"]),
+        fdr=fdr(pairs["p_value"]).clip(min=min(1, len(parts) * pairs["chance"].min())),
         conserved=pairs["r_case"] * pairs["r_control"] > 0,
     )
     pairs["directed"] = pairs["layer_a"] != pairs["layer_b"]

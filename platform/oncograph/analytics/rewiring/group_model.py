@@ -78,20 +78,31 @@ def _bootstrap(rng: np.random.Generator, residuals: Array, case: Array, unmixing
             return _fisher_z(residuals[:, drawn], case[drawn], unmixing, centre).astype(np.float32)
 
 
+def _largest_by_chance(rng: np.random.Generator, residuals: Array, case: Array, unmixing: Array, centre: bool) -> float:
+    z = _fisher_z(residuals, rng.permutation(case), unmixing, centre)
+    return float(np.abs(z[1] - z[0]).max())
+
+
 def compare_groups(
-    values: Array, case: Array, centre: bool, penalty: float | None, bootstraps: int, seed: int
+    values: Array, case: Array, centre: bool, penalty: float | None, bootstraps: int, permutations: int, seed: int
 ) -> tuple[pd.DataFrame, float]:
-    """Give each pair of rows, `a` < `b`, its partial correlations and differential score. Give the penalty too."""
+    """Give each pair of rows, `a` < `b`, its partial correlations and differential score. Give the penalty too.
+
+    `chance` is the share of permutations of the groups in which any pair differs as much.
+    """
     values = _standardised(values, case, centre)
     precision, penalty = best_precision(values @ values.T / (len(case) - 1), len(case), penalty)
     unmixing = precision / precision.diagonal()[:, None]
     residuals = unmixing @ values
     z = _fisher_z(residuals, case, unmixing, centre)
-    draws = np.array(resample(_bootstrap, bootstraps, seed, residuals, case, unmixing, centre, label="Bootstrapping"))
+    model = residuals, case, unmixing, centre
+    draws = np.array(resample(_bootstrap, bootstraps, seed, *model, label="Bootstrapping"))
+    largest = np.sort(resample(_largest_by_chance, permutations, seed + 1, *model, label="Permuting groups"))
+    chance = (permutations - np.searchsorted(largest, np.abs(z[1] - z[0]))) / max(permutations, 1)
     spread = (draws[:, 1] - draws[:, 0]).std(axis=0, ddof=1)
     # The bootstrap holds the global network fixed, so one group's error also needs that network's own.
     own = z / np.sqrt(draws.var(axis=0, ddof=1) + 1 / (len(case) - 3))
     a, b = np.triu_indices(len(values), 1)
-    columns = {"a": a, "b": b, "r_control": np.tanh(z[0]), "r_case": np.tanh(z[1])}
+    columns = {"a": a, "b": b, "r_control": np.tanh(z[0]), "r_case": np.tanh(z[1]), "chance": chance}
     score = np.divide(z[1] - z[0], spread, out=np.zeros(len(a)), where=spread > 0)
     return pd.DataFrame(columns | {"score": score, "z_control": own[0], "z_case": own[1]}), penalty
