@@ -32,5 +32,6 @@ def rows(folder):
         note = ""
         if theirs:
             expected = modules(folder / "r.csv")
-            note = f"{len(expected & modules(folder / 'ours.csv'))} of R's {len(expected)} modules, before our noise filter"
+            same = expected & modules(folder / "ours.csv")
+            note = f"{len(same)} of R's {len(expected)} modules, before our noise filter"
         yield Row(f"`lmqcm`, {genes:,} genes × 97 samples", ours, "R lmQCM", theirs, note)
