@@ -140,7 +140,7 @@ def test_tables_as_people_save_them(tmp_path, text):
         ("hprd.txt", HPRD + "TP53\t01859\n", "hprd.txt, line 3"),
         ("links.txt", STRING + "4932.A 4932.D\n", "links.txt, line 5: 2 cells"),
         ("links.txt", STRING + "4932.A 4932.D high\n", "links.txt, line 5: 'high'"),
-        ("links.txt.gz", gzip.compress(STRING.encode())[:-12], "links.txt.gz is cut off"),
+        ("links.txt.gz", gzip.compress(STRING.encode(), mtime=0)[:-12], "links.txt.gz is cut off"),
         ("edges.csv", "a,b,score\nTP53,EGFR,0.5\nTP53,MYC,0.5\nTP53,CDK4,x\n", "edges.csv, line 4"),
         ("matrix.csv", "gene,s1,s2\nTP53,0.5,1\nEGFR,0.25,2\n", "two columns of genes"),
         ("page.txt", "<!DOCTYPE html>\n<html>", "web page"),
