@@ -119,3 +119,11 @@ def test_a_newer_graph_is_refused_untouched(workspace, files):
     with pytest.raises(OncographError, match="format 99"):
         workspace.load("interactions", files[0], name="ppi")
     assert peek(workspace, "MATCH (n) RETURN count(n)") == 2
+
+
+def test_ctrl_c_stays_an_interrupt_when_the_cleanup_fails(workspace):
+    with pytest.raises(KeyboardInterrupt), workspace.project.database.connection.transaction():
+        try:
+            raise KeyboardInterrupt
+        finally:
+            raise BufferError

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import pytest
@@ -24,9 +25,8 @@ def small_disk(tmp_path):
 
 
 def fill(disk, spare):
-    (disk / "filler").unlink(missing_ok=True)
-    with suppress(OSError), (disk / "filler").open("wb") as file:
-        os.posix_fallocate(file.fileno(), 0, os.statvfs(disk).f_bavail * os.statvfs(disk).f_frsize - spare)
+    with suppress(OSError), (disk / "filler").open("ab") as file:
+        os.posix_fallocate(file.fileno(), file.tell(), os.statvfs(disk).f_bavail * os.statvfs(disk).f_frsize - spare)
 
 
 def test_a_full_disk_loses_nothing_and_neither_does_a_move(small_disk, tmp_path):
@@ -38,8 +38,13 @@ def test_a_full_disk_loses_nothing_and_neither_does_a_move(small_disk, tmp_path)
 
     fill(small_disk, spare=0)
     cohort = ["load", "cohort", "--name", "patients", "--expression", tmp_path / "expression.tsv", *where]
-    assert "Free some space" in run_command(*cohort, status=1).stderr
+    with ThreadPoolExecutor() as pool:
+        refused = pool.submit(run_command, *cohort, status=1)
+        while wait([refused], 0.005).not_done:
+            fill(small_disk, spare=0)  # the running server frees files of its own now and then
+    assert "Free some space" in refused.result().stderr
     # With a little room the workspace's files fit, and it is the server that runs out.
+    (small_disk / "filler").unlink()
     fill(small_disk, spare=300_000)
     larger = write_interactions(tmp_path / "larger.txt", 500, 60_000)
     assert "disk" in run_command("load", "interactions", larger, "--name", "ppi", "--replace", *where, status=1).stderr

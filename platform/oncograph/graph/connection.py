@@ -1,5 +1,6 @@
 """A connection to Neo4j whose failures come as messages with a next step."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +11,9 @@ from neo4j import exceptions
 
 from oncograph.address import Address
 from oncograph.errors import InputError, OncographError, ServerError
+
+# The driver logs each failure that it raises, which would print beside our message.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Connection:
@@ -69,8 +73,16 @@ class Connection:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (exceptions.Neo4jError, exceptions.DriverError) as error:
-            raise self._explain(error) from error
+        except Exception as error:
+            # Ctrl-C can leave a message half read, on which the driver's own cleanup then fails.
+            earlier = error.__context__
+            while isinstance(earlier, Exception):
+                earlier = earlier.__context__
+            if isinstance(earlier, KeyboardInterrupt):
+                raise earlier from None
+            if isinstance(error, exceptions.Neo4jError | exceptions.DriverError):
+                raise self._explain(error) from error
+            raise
 
     def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> OncographError:
         uri, private = self.address.uri, self.address.browser is not None
