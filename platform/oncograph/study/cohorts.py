@@ -5,6 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from oncograph.analytics.common.tables import level_name
 from oncograph.errors import InputError, some, unknown
 from oncograph.study import knowledge
 from oncograph.study.scope import Scope
@@ -42,7 +43,7 @@ class CohortView:
 
     def _restrict(self, name: str, values: list[str]) -> None:
         trait = self._trait(self._spelled(name), ("numeric", "ordered", "unordered"))
-        text = trait.map(lambda value: f"{value:g}" if isinstance(value, float) else value).astype(str)
+        text = trait.map(level_name).astype(str)
         levels = text[trait.notna()].unique()
         for value in values:
             if level_key(value) not in map(level_key, levels):

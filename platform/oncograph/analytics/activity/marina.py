@@ -20,7 +20,6 @@ from oncograph.analytics.core.figures import Bars, Figure, Scatter
 from oncograph.analytics.core.inputs import Covariates, MatrixOf, MaxFdr, NetworkFrom, Seed, TraitOf, option
 from oncograph.analytics.core.method import method
 from oncograph.analytics.core.result import Edges, Nodes, Result, count
-from oncograph.analytics.enrichment.gsea import ranking_notes
 from oncograph.analytics.enrichment.running_sum import leading_edge
 from oncograph.errors import some
 
@@ -172,5 +171,5 @@ def marina(
         signature.description,
         contrasts.batches(permutations) * contrasts.BATCH,
         max_fdr,
-        (*notes, *ranking_notes(whole)),
+        (*notes, *contrasts.ranking_notes(whole)),
     )

@@ -140,3 +140,13 @@ def z_scores(matrix: pd.DataFrame) -> pd.DataFrame:
     matrix = matrix[tables.varying(matrix)]
     scaled = unit_rows(tables.numbers(matrix)) * np.sqrt(matrix.shape[1] - 1)
     return pd.DataFrame(scaled, matrix.index, matrix.columns)
+
+
+def ranking_notes(signature: GeneSignature) -> tuple[str, ...]:
+    """Warn of a ranking without signs, such as the `baseMean` that is second in DESeq2's table."""
+    if signature.trait or signature.scores.min() < 0 < signature.scores.max():
+        return ()
+    return (
+        "All scores of the ranking have one sign. They are read from its second column: check that this holds a "
+        "signed statistic such as t, and not a mean or a p-value.",
+    )

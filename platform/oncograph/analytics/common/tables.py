@@ -20,6 +20,11 @@ def trait_name(trait: pd.Series | pd.DataFrame) -> str:
     return str(trait.name or "trait")
 
 
+def level_name(value: object) -> str:
+    """Write a trait's value as users type it: 3, not 3.0."""
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
 def numbers(matrix: pd.DataFrame) -> Array:
     """Give a matrix's values as contiguous floats. Infinite values count as missing."""
     if matrix.index.has_duplicates:
@@ -105,9 +110,7 @@ def contrast(trait: pd.Series, case: str | None, control: str | None) -> pd.Seri
     """Reduce a trait to two ordered levels, control then case. A side left out stands for all other levels."""
     if case is None and control is None:
         return trait
-    text = trait.astype(object).map(lambda value: f"{value:g}" if isinstance(value, float) else str(value))[
-        trait.notna()
-    ]
+    text = trait.astype(object).map(level_name)[trait.notna()]
     spellings = {level.casefold(): level for level in text.unique()}
     for level in (case, control):
         if level is not None and level.casefold() not in spellings:

@@ -147,16 +147,6 @@ def enrich(
     return sets.described().assign(es=es, nes=nes, p_value=p, fdr=fdr(p), leading_edge=leading)
 
 
-def ranking_notes(signature: GeneSignature) -> tuple[str, ...]:
-    """Warn of a ranking without signs, such as the `baseMean` that is second in DESeq2's table."""
-    if signature.trait or signature.scores.min() < 0 < signature.scores.max():
-        return ()
-    return (
-        "All scores of the ranking have one sign. They are read from its second column: check that this holds a "
-        "signed statistic such as t, and not a mean or a p-value.",
-    )
-
-
 def _walks(scores: Array, absolute: bool, sets: SetMatrix, rows: pd.Index) -> pd.DataFrame:
     place, weights = _places(scores, absolute)
     shown = np.unique(np.linspace(0, len(scores) - 1, DRAWN_POINTS).astype(int))
@@ -204,5 +194,5 @@ def gsea(
         absolute,
         contrasts.batches(permutations) * contrasts.BATCH,
         max_fdr,
-        () if absolute else ranking_notes(signature),
+        () if absolute else contrasts.ranking_notes(signature),
     )

@@ -125,7 +125,7 @@ def _classes(
 
 def _judged(where: str, classes: pd.Series, log_odds: Array) -> Judgement:
     outcome = Outcome.of("binomial", classes.cat.codes.to_numpy())
-    levels = [f"{level:g}" if isinstance(level, float) else str(level) for level in classes]
+    levels = list(map(tables.level_name, classes))
     rows = {"sample": classes.index, "judged_on": where, "level": levels, "log_odds": log_odds}
     return (where, len(classes), concordance(log_odds, outcome), 0.5 + 1.96 * chance_error(outcome)), pd.DataFrame(rows)
 

@@ -211,7 +211,7 @@ def dingo(
     name, trait = tables.trait_name(trait), tables.contrast(trait, case, control)
     data = match(layers, trait, at_least=2 * SMALLEST_GROUP)
     groups = _two_groups(trait[data.samples].rename(name))
-    control, case = (f"{level:g}" if isinstance(level, float) else str(level) for level in groups.cat.categories)
+    control, case = map(tables.level_name, groups.cat.categories)
     is_case = groups.cat.codes.to_numpy() == 1
     stacked = pd.concat(data.layers, names=["layer", "gene"])
     genes, values = stacked.index.to_frame(index=False)[["gene", "layer"]], stacked.to_numpy()
